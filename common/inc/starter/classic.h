@@ -1,0 +1,80 @@
+// The three names that tutorials expect of helper_cuda.h. On failure they print and exit.
+#pragma once
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "check.h"
+#include "device.h"
+#include "options.h"
+
+#define checkCudaErrors(...) ::starter::check_or_exit((__VA_ARGS__), STARTER_CALL_SITE(#__VA_ARGS__))
+#define getLastCudaError(message) \
+    ::starter::check_or_exit(cudaGetLastError(), STARTER_CALL_SITE(message))
+
+namespace starter {
+
+[[noreturn]] inline void exit_with_error(const std::string& message) {
+    std::fflush(stdout);
+    std::fprintf(stderr, "%s\n", message.c_str());
+    std::exit(EXIT_FAILURE);
+}
+
+inline void check_or_exit(cudaError_t status, const CallSite& site) {
+    if (status != cudaSuccess) exit_with_error(describe_error(status, site));
+}
+
+// The driver API, cuBLAS and the other libraries have status types of their own, all with 0 for
+// success.
+template <typename Status>
+void check_or_exit(Status status, const CallSite& site) {
+    if (static_cast<int>(status) == 0) return;
+    exit_with_error(format("CUDA error at %s:%d code=%d \"%s\"", site.file, site.line,
+                           static_cast<int>(status), site.call));
+}
+
+inline int fastest_device() {
+    int best = 0;
+    double best_rate = 0;
+    for (int index = 0; index < device_count(); ++index) {
+        const DeviceInfo device = query_device(index);
+        if (device_attribute(cudaDevAttrComputeMode, index) == cudaComputeModeProhibited) continue;
+        // Only the order matters here, so a new architecture may be given the usual lane count.
+        const double rate = static_cast<double>(device.multiprocessors) * device.clock_khz *
+                            fp32_lanes(device).value_or(128);
+        if (rate > best_rate) {
+            best = index;
+            best_rate = rate;
+        }
+    }
+    return best;
+}
+
+// The other arguments are the caller's own, so they are passed over.
+inline std::optional<int> requested_device(int argc, const char* const* argv) {
+    std::optional<int> device;
+    for (int i = 1; i < argc; ++i) {
+        if (option_name(argv[i]) != "device") continue;
+        std::vector<std::string> words = {argv[i]};
+        if (!contains(argv[i], "=") && i + 1 < argc) words.emplace_back(argv[++i]);
+        parse_options({device_option(device)}, words);
+    }
+    return device;
+}
+
+}  // namespace starter
+
+// Selects the GPU that --device=N names, or else the fastest, and returns its number.
+inline int findCudaDevice(int argc, const char* const* argv) {
+    try {
+        const std::optional<int> requested = starter::requested_device(argc, argv);
+        const starter::DeviceInfo device =
+            starter::use_device(requested ? *requested : starter::fastest_device());
+        std::printf("GPU Device %d: \"%s\" with compute capability %d.%d\n\n", device.index,
+                    starter::printable(device.name).c_str(), device.major, device.minor);
+        return device.index;
+    } catch (const std::exception& error) {
+        starter::exit_with_error(error.what());
+    }
+}

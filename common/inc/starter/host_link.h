@@ -1,0 +1,74 @@
+// The link between a GPU and its host, from NVML or else from Linux's sysfs.
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+#include "files.h"
+#include "limits.h"
+#include "nvml.h"
+#include "text.h"
+
+namespace starter {
+
+struct HostLink {
+    std::optional<PcieLink> current;  // an idle link slows down, so read it during a copy
+    std::optional<PcieLink> best;     // what the GPU and its slot can do together
+    std::string other;                // the name of a link that is not PCIe
+};
+
+// From sysfs's texts, such as "16.0 GT/s PCIe" and "16".
+inline std::optional<PcieLink> parse_pcie_link(const std::string& speed, const std::string& width) {
+    static constexpr double kGigatransfers[] = {2.5, 5, 8, 16, 32, 64};
+    const long lanes = std::strtol(width.c_str(), nullptr, 10);
+    for (int i = 0; i < 6; ++i) {
+        if (std::strtod(speed.c_str(), nullptr) == kGigatransfers[i] && lanes >= 1 && lanes <= 32) {
+            return PcieLink{i + 1, static_cast<int>(lanes)};
+        }
+    }
+    return std::nullopt;
+}
+
+class LinkReader {
+  public:
+    // Starting NVML takes a while, so it is done once, ahead of the moment of reading.
+    LinkReader() : library_(nvml::kLibrary), started_(nvml::init(library_) == 0) {}
+
+    HostLink read(const DeviceInfo& device) const {
+        if (device.emulated) return {};
+        if (device.integrated) return {{}, {}, "shared memory"};
+        HostLink link;
+        nvml::Device handle = nullptr;
+        if (started_ && nvml::device_by_bus_id(library_, device.pci_bus_id.c_str(), &handle) == 0) {
+            // Such a GPU has a PCIe link too, but copies do not travel over it.
+            if (ask(nvml::c2c_enabled, handle) != 0) return {{}, {}, "NVLink-C2C"};
+            link.current = ask_link(nvml::link_generation, nvml::link_width, handle);
+            link.best = ask_link(nvml::max_link_generation, nvml::max_link_width, handle);
+        }
+        if (!link.current) {
+            const std::string folder = "/sys/bus/pci/devices/" + lower_case(device.pci_bus_id);
+            link.current = parse_pcie_link(read_file(folder + "/current_link_speed").value_or(""),
+                                           read_file(folder + "/current_link_width").value_or(""));
+        }
+        return link;
+    }
+
+  private:
+    // 0 if NVML does not say.
+    int ask(const nvml::DeviceQuery& query, nvml::Device handle) const {
+        unsigned value = 0;
+        return query(library_, handle, &value) == 0 ? static_cast<int>(value) : 0;
+    }
+
+    std::optional<PcieLink> ask_link(const nvml::DeviceQuery& generation,
+                                     const nvml::DeviceQuery& width, nvml::Device handle) const {
+        const PcieLink link = {ask(generation, handle), ask(width, handle)};
+        return link.generation > 0 && link.width > 0 ? std::optional(link) : std::nullopt;
+    }
+
+    SharedLibrary library_;
+    bool started_;
+};
+
+}  // namespace starter

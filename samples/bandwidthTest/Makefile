@@ -1,0 +1,2 @@
+BIN_DIR = ../../bin
+include ../../common/cuda.mk

@@ -1,0 +1,117 @@
+// Judging rates against the hardware. A sweep is judged at its largest size, because small copies
+// measure latency and middling ones can measure the cache.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <starter/errors.h>
+#include <starter/text.h>
+
+#include "results.h"
+
+namespace bandwidth {
+
+// Healthy machines reach 75 to 88% of a link, and healthy virtual machines as little as 59%.
+inline constexpr double kLowLinkPercent = 50;
+inline constexpr double kLowMemoryPercent = 60;
+inline constexpr std::uint64_t kSmallestJudgedBytes = 16000000;
+
+inline std::optional<double> percent_of_limit(const Sweep& sweep, const Curve& curve) {
+    const std::optional<double> limit = limit_gb_per_s(sweep.direction, curve);
+    return limit ? std::optional(100 * curve.gb_per_s.back() / *limit) : std::nullopt;
+}
+
+inline bool helped_by_cache(const Sweep& sweep, const Curve& curve) {
+    return sweep.direction == Direction::on_device && sweep.sizes.back() < 4 * curve.device.l2_bytes;
+}
+
+inline bool link_is_reduced(const starter::HostLink& link) {
+    return link.current && link.best &&
+           (link.current->generation < link.best->generation || link.current->width < link.best->width);
+}
+
+inline std::string curve_name(const Sweep& sweep, const Curve& curve) {
+    return starter::format("GPU %d %s", curve.device.index, names_of(sweep.direction).plain);
+}
+
+// "GPU 0 upload: 41.5 GB/s, 66% of PCIe 5.0 x16 (63.0 GB/s)"
+inline std::string share_text(const Sweep& sweep, const Curve& curve) {
+    std::string text = curve_name(sweep, curve) + starter::format(": %.1f GB/s, ", curve.gb_per_s.back());
+    const std::optional<double> limit = limit_gb_per_s(sweep.direction, curve);
+    if (!limit) {
+        return text + "limit unknown" + (curve.link.other.empty() ? "" : " (" + curve.link.other + ")");
+    }
+    const std::string hardware = curve.link.current ? starter::link_name(*curve.link.current) : "its memory's peak";
+    text += starter::format("%.0f%% of %s (%.1f GB/s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(), *limit);
+    if (helped_by_cache(sweep, curve)) text += "; at this size the L2 cache helps";
+    if (curve.link.best && link_is_reduced(curve.link)) {
+        text += "; the link should reach " + starter::link_name(*curve.link.best);
+    }
+    return text;
+}
+
+// Nothing where the measurement is not one that should come near the limit.
+inline std::optional<bool> is_slow(const Settings& settings, const Sweep& sweep, const Curve& curve) {
+    const std::optional<double> percent = percent_of_limit(sweep, curve);
+    if (!percent || sweep.sizes.back() < kSmallestJudgedBytes || helped_by_cache(sweep, curve)) {
+        return std::nullopt;
+    }
+    if (sweep.direction == Direction::on_device) return *percent < kLowMemoryPercent;
+    // Pageable copies are held back by the host's memory, and GPUs often share a link.
+    if (settings.memory == Memory::pageable || sweep.direction == Direction::both_ways ||
+        sweep.curves.size() > 1) {
+        return std::nullopt;
+    }
+    return *percent < kLowLinkPercent || link_is_reduced(curve.link);
+}
+
+inline std::vector<std::string> assessment_notes(const Settings& settings, const std::vector<Sweep>& sweeps) {
+    std::vector<std::string> notes;
+    std::vector<std::string> slow;
+    std::vector<std::string> fine;
+    for (const Sweep& sweep : sweeps) {
+        for (const Curve& curve : sweep.curves) {
+            notes.push_back(share_text(sweep, curve));
+            if (const std::optional<bool> verdict = is_slow(settings, sweep, curve)) {
+                (*verdict ? slow : fine).push_back(curve_name(sweep, curve));
+            }
+        }
+    }
+    if (!slow.empty()) {
+        notes.push_back("Speed: lower than expected (" + starter::join(slow, ", ") +
+                        "). If the GPU is otherwise idle, run `make doctor`.");
+    } else if (fine.size() == notes.size()) {
+        notes.emplace_back("Speed: as expected for this hardware.");
+    } else if (!fine.empty()) {
+        notes.push_back("Speed: as expected for " + starter::join(fine, ", ") + "; the rest was not judged.");
+    }
+    return notes;
+}
+
+// Throws Failure for a rate that is too low, or else Skip for one whose limit is unknown.
+inline void require_min_percent(double min_percent, const std::vector<Sweep>& sweeps) {
+    std::vector<std::string> low;
+    std::vector<std::string> unknown;
+    for (const Sweep& sweep : sweeps) {
+        for (const Curve& curve : sweep.curves) {
+            const std::optional<double> percent = percent_of_limit(sweep, curve);
+            if (!percent) {
+                unknown.push_back(curve_name(sweep, curve));
+            } else if (*percent < min_percent) {
+                low.push_back(curve_name(sweep, curve) + starter::format(" reached %.1f%%", *percent));
+            }
+        }
+    }
+    if (!low.empty()) {
+        throw starter::Failure(starter::format("below --min-percent=%g: ", min_percent) + starter::join(low, ", "));
+    }
+    if (!unknown.empty()) {
+        throw starter::Skip("--min-percent needs a hardware limit, and none is known for " +
+                            starter::join(unknown, ", "));
+    }
+}
+
+}  // namespace bandwidth

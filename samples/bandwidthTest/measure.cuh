@@ -1,0 +1,130 @@
+// Running a sweep: which sizes fit, and several transfers timed while they all compete.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <vector>
+
+#include <helper_cuda.h>
+
+#include "results.h"
+#include "transfer.cuh"
+
+namespace bandwidth {
+
+constexpr double kQuickBudgetMs = 100;  // for each size
+constexpr double kSweepBudgetMs = 20;
+
+// The sizes to copy in one direction. Throws if the largest does not fit on every device.
+inline std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direction,
+                                             const std::vector<starter::DeviceInfo>& devices) {
+    const auto need = [&](std::uint64_t bytes) -> starter::Footprint {
+        const std::uint64_t twice = starter::saturating_product(bytes, 2);
+        if (direction == Direction::on_device) return {twice, 0};
+        const std::uint64_t each = direction == Direction::both_ways ? twice : bytes;
+        return {each, each};
+    };
+    const bool ours_to_choose = settings.mode == Mode::quick && direction == Direction::on_device;
+    std::vector<std::uint64_t> planned = ours_to_choose ? std::vector{UINT64_MAX} : sizes(settings);
+    for (const starter::DeviceInfo& device : devices) {
+        STARTER_CHECK(cudaSetDevice(device.index));
+        starter::Room room = starter::available_room(device);
+        room.free.host_bytes /= devices.size();
+        if (ours_to_choose) {
+            // Far past the L2 cache, or the copy would measure the cache.
+            const std::uint64_t wish =
+                device.emulated ? 16 * starter::kMiB : std::max(starter::kGiB, 8 * device.l2_bytes);
+            planned[0] = std::min(planned[0], starter::choose_size(room, std::nullopt, wish, need));
+        }
+        starter::require_fit(room, planned.back(), need);
+    }
+    return planned;
+}
+
+// The median time of one copy for each transfer. Every transfer copies from before the first clock
+// starts until the last one stops, so no rate gains from a rival that is late or has finished, and
+// the rates may be added.
+inline std::vector<double> time_together(const std::vector<Transfer>& transfers, std::uint64_t bytes,
+                                         double budget_ms) {
+    std::atomic<std::size_t> started{0};
+    std::atomic<std::size_t> finished{0};
+    std::atomic<bool> failed{false};
+    const auto time_one = [&](const Transfer& transfer) {
+        int batch = 1;
+        const auto time_batch = [&](int copies) { return transfer.time_ms(bytes, batch = copies); };
+        const auto copy_until_all_have = [&](std::atomic<std::size_t>& arrived) {
+            for (++arrived; arrived < transfers.size() && !failed;) time_batch(batch);
+        };
+        copy_until_all_have(started);
+        const double copy_ms = starter::median_run_ms(time_batch, budget_ms);
+        copy_until_all_have(finished);
+        return copy_ms;
+    };
+    // Whatever fails must release the others, which would wait for it for ever.
+    const auto releasing_on_failure = [&](const auto& work) {
+        try {
+            return work();
+        } catch (...) {
+            failed = true;
+            throw;
+        }
+    };
+
+    std::vector<std::future<double>> threads;
+    threads.reserve(transfers.size());
+    for (const Transfer& transfer : transfers) {
+        const auto work = [&] { return releasing_on_failure([&] { return time_one(transfer); }); };
+        threads.push_back(releasing_on_failure([&] { return std::async(std::launch::async, work); }));
+    }
+    std::vector<double> copy_ms;
+    copy_ms.reserve(threads.size());
+    for (std::future<double>& thread : threads) copy_ms.push_back(thread.get());
+    return copy_ms;
+}
+
+// An idle link drops to a lower speed to save power, so it is read while a copy is running.
+inline starter::HostLink link_under_load(const starter::LinkReader& links, const starter::DeviceInfo& device,
+                                         const Transfer& transfer, std::uint64_t bytes) {
+    std::future<starter::HostLink> link = std::async(std::launch::async, [&] { return links.read(device); });
+    do {
+        transfer.time_ms(bytes, 1);
+    } while (link.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
+    return link.get();
+}
+
+// Fills in the curves of a sweep whose direction and sizes are set.
+inline void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::DeviceInfo>& devices,
+                    const starter::LinkReader& links) {
+    const std::vector<Direction> ways = sweep.direction == Direction::both_ways
+                                            ? std::vector{Direction::upload, Direction::download}
+                                            : std::vector{sweep.direction};
+    std::vector<Transfer> transfers;
+    for (const starter::DeviceInfo& device : devices) {
+        STARTER_CHECK(cudaSetDevice(device.index));
+        for (const Direction way : ways) transfers.emplace_back(settings, device.index, way, sweep.sizes.back());
+        sweep.curves.push_back({device, {}, std::vector<double>(sweep.sizes.size())});
+    }
+
+    starter::Progress progress;
+    for (std::size_t i = 0; i < sweep.sizes.size(); ++i) {
+        const std::uint64_t bytes = sweep.sizes[i];
+        if (sweep.sizes.size() > 1) {
+            progress.show(starter::format("%s: size %zu of %zu", names_of(sweep.direction).plain, i + 1, sweep.sizes.size()));
+        }
+        for (Transfer& transfer : transfers) transfer.verify(bytes);
+        const std::vector<double> copy_ms =
+            time_together(transfers, bytes, sweep.sizes.size() > 1 ? kSweepBudgetMs : kQuickBudgetMs);
+        for (std::size_t t = 0; t < transfers.size(); ++t) {
+            sweep.curves[t / ways.size()].gb_per_s[i] +=
+                starter::gb_per_s(bytes_moved(ways[t % ways.size()], bytes), copy_ms[t]);
+        }
+    }
+
+    if (sweep.direction == Direction::on_device) return;
+    for (std::size_t d = 0; d < devices.size(); ++d) {
+        sweep.curves[d].link = link_under_load(links, devices[d], transfers[d * ways.size()], sweep.sizes.back());
+    }
+}
+
+}  // namespace bandwidth

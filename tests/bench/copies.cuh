@@ -1,0 +1,47 @@
+// bandwidthTest's own measurements against plain loops of cudaMemcpyAsync.
+#pragma once
+
+#include <helper_cuda.h>
+
+#include "../../samples/bandwidthTest/measure.cuh"
+#include "scoreboard.h"
+
+namespace bench {
+
+inline Duel copy_duel(const starter::DeviceInfo& device, bandwidth::Direction direction, void* to,
+                      const void* from, std::size_t bytes) {
+    const bandwidth::Settings defaults;
+    const starter::LinkReader links;
+    const starter::GpuTimer timer;
+    const auto ours = [&] {
+        bandwidth::Sweep sweep = {direction, bandwidth::plan_sizes(defaults, direction, {device}), {}};
+        bandwidth::measure(sweep, defaults, {device}, links);
+        return bandwidth::total_gb_per_s(sweep, 0);
+    };
+    const auto plain_loop = [&] {
+        constexpr int kCopies = 100;
+        const double elapsed_ms =
+            timer.time_ms(kCopies, [&] { STARTER_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault)); });
+        return starter::gb_per_s(kCopies * bandwidth::bytes_moved(direction, bytes), elapsed_ms);
+    };
+    return in_turns(ours, plain_loop);
+}
+
+inline void score_copies(const starter::DeviceInfo& device) {
+    using bandwidth::Direction;
+    using bandwidth::Word;
+    starter::DeviceBuffer<Word> first(starter::kGiB / sizeof(Word));
+    starter::DeviceBuffer<Word> second(first.size());
+    starter::PinnedBuffer<Word> host(bandwidth::kQuickBytes / sizeof(Word));
+    bandwidth::fill_on_device(first.data(), first.size(), first.bytes(), nullptr);
+    bandwidth::fill_share(host.data(), host.size(), host.bytes());
+
+    print_score({"bandwidthTest on the GPU", "1 GiB cudaMemcpyAsync", "GB/s",
+                 copy_duel(device, Direction::on_device, second.data(), first.data(), first.bytes()), 0.98});
+    print_score({"bandwidthTest upload", "plain loop", "GB/s",
+                 copy_duel(device, Direction::upload, first.data(), host.data(), host.bytes()), 0.97, 1.03});
+    print_score({"bandwidthTest download", "plain loop", "GB/s",
+                 copy_duel(device, Direction::download, host.data(), first.data(), host.bytes()), 0.97, 1.03});
+}
+
+}  // namespace bench

@@ -1,0 +1,111 @@
+#!/bin/sh
+# Runs samples and judges them. A sample passes only if it both prints its PASS line and exits with
+# 0, within SMOKE_TIMEOUT seconds.
+#
+#     smoke.sh --bin FOLDER [--show] [--emulated] SAMPLE... [-- ARGUMENT...]
+#
+# --show      prints each sample's output and ends with a verdict, instead of one line a sample
+# --emulated  runs each sample in both thread orders, which exposes a missing barrier
+set -u
+
+bin=.
+show=false
+emulated=false
+samples=
+while [ $# -gt 0 ]; do
+    case $1 in
+        --bin) bin=$2 && shift ;;
+        --show) show=true ;;
+        --emulated) emulated=true ;;
+        --) shift && break ;;
+        *) samples="$samples $1" ;;
+    esac
+    shift
+done
+
+timeout=${SMOKE_TIMEOUT:-120}
+case $timeout in
+    '' | *[!0-9]*) echo "SMOKE_TIMEOUT takes a whole number of seconds; got '$timeout'" >&2 && exit 2 ;;
+esac
+
+work=$(mktemp -d "${TMPDIR:-/tmp}/smoke.XXXXXX") || exit 1
+program=
+trap 'rm -rf "$work"' EXIT
+trap '[ -z "$program" ] || kill "$program"; exit 130' INT TERM HUP
+
+# Runs a command into $work/out and $work/err, and sets status to its exit status or to "timeout".
+# macOS has no timeout command, and a process stuck in a driver may never answer a kill, so this
+# polls and never waits for a process that is still there.
+run_with_timeout() {
+    "$@" >"$work/out" 2>"$work/err" </dev/null &
+    program=$!
+    deadline=$(($(date +%s) + timeout))
+    while kill -0 "$program" 2>/dev/null; do
+        if [ "$(date +%s)" -gt "$deadline" ]; then
+            kill -9 "$program"
+            status=timeout
+            return
+        fi
+        sleep 0.05 2>/dev/null || sleep 1
+    done
+    wait "$program"
+    status=$?
+    program=
+}
+
+# Runs a command, and sets result to PASS, FAIL or SKIP, and reason to go with it.
+judge() {
+    run_with_timeout "$@" 2>/dev/null
+    result=FAIL
+    if [ "$status" = timeout ]; then
+        reason="no result in $timeout s"
+    elif [ "$status" = 0 ] && grep -q '^Result = PASS' "$work/out"; then
+        result=PASS reason=
+    elif [ "$status" = 77 ] && grep -q '^Result = SKIP' "$work/out"; then
+        result=SKIP reason=$(sed -n 's/^Result = SKIP: //p' "$work/out")
+    elif [ "$status" = 0 ]; then
+        reason="exit status 0, but no PASS line"
+    else
+        reason="exit status $status"
+    fi
+}
+
+passed=0 failed=0 skipped=0 speed=
+for sample in $samples; do
+    $show && printf '\n== %s\n' "$sample"
+    judge "$bin/$sample" "$@"
+    if $emulated && ! $show && [ "$result" = PASS ]; then
+        judge env CUDA_EMU_ORDER=reverse "$bin/$sample" "$@"
+        reason=${reason:+$reason, with the threads in reverse order}
+    fi
+
+    if $show; then
+        cat "$work/out"
+        cat "$work/err" >&2
+        [ "$result" = FAIL ] && echo "$sample failed: $reason"
+        speed=$(grep '^Speed: ' "$work/out" || echo "$speed")
+    else
+        echo "$result  $sample${reason:+ ($reason)}"
+        [ "$result" = FAIL ] && cat "$work/out" "$work/err" | sed 's/^/      /'
+    fi
+    case $result in
+        PASS) passed=$((passed + 1)) ;;
+        SKIP) skipped=$((skipped + 1)) ;;
+        FAIL) failed=$((failed + 1)) ;;
+    esac
+done
+
+total=$((passed + failed + skipped))
+caveat=
+$emulated && caveat=' (emulated on the CPU; no GPU was tested)'
+if ! $show; then
+    $emulated && echo "Kernels were emulated on the CPU, in both thread orders; no GPU was tested."
+    echo "$passed passed, $failed failed, $skipped skipped"
+elif [ "$failed" -gt 0 ] || [ "$passed" -eq 0 ]; then
+    printf '\nVerdict: FAIL%s. %s of %s samples passed.\n' "$caveat" "$passed" "$total"
+else
+    printf '\nVerdict: PASS%s. %s of %s samples ran and were verified.%s\n' \
+        "$caveat" "$passed" "$total" "${speed:+ $speed}"
+fi
+# Skips alone prove nothing.
+[ "$failed" -eq 0 ] && [ "$passed" -gt 0 ]
