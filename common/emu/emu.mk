@@ -1,0 +1,55 @@
+# Builds a program for the CPU emulator. cuda.mk includes this when it emulates.
+
+emu_dir := $(common)/emu
+label := emulate
+
+# `make sanitize` has a folder of its own, so that it never replaces an ordinary build.
+ifneq ($(filter sanitize,$(goals))$(sanitized),)
+out := $(BIN_DIR)/$(found_os)/emudebug/sanitize
+sanitizers := -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer -g
+endif
+
+# The rewriter and the runtime are built once for all the programs of a folder.
+emulator := $(out)/.obj/.emulator
+rewriter := $(emulator)/rewriter
+runtime := $(patsubst $(emu_dir)/runtime/%.cpp,$(emulator)/%.o,$(wildcard $(emu_dir)/runtime/*.cpp))
+emulator_headers := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*.h include/cuda_emu/*.h))
+emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(EMULATOR_CXXFLAGS)
+emulator_settings = $(cxx_version) $(emulator_command)
+
+# Of nvcc's options, only those for the preprocessor mean anything here.
+cpp_options = $(standard) $(includes) $(if $(filter 1,$(dbg)),-g,-O1 -g1) $(CPPFLAGS) $(filter-out -std=%,$(CXXFLAGS)) \
+    $(filter -D% -U% -I% -std=%,$(EXTRA_NVCCFLAGS)) $(sanitizers)
+compile_cpp = sh $(emu_dir)/compile.sh $(rewriter) $< $@.tmp $@.d.tmp $@ $(cxx) $(cpp_options)
+compile_cuda = $(compile_cpp)
+link = $(cxx) $(sanitizers) $(LDFLAGS) $(objects) $(runtime) $(filter-out -lcudart -lcudart_static -lcuda,$(LDLIBS)) -pthread -o $@.tmp
+cpp_settings = $(cxx) $(cxx_version) $(cpp_options)
+cuda_settings = $(cpp_settings)
+link_settings = $(LDFLAGS) $(LDLIBS)
+
+define test_program
+$(Q)$(program) $(ARGS)
+@echo 'Again, with the threads in reverse order:'
+$(Q)CUDA_EMU_ORDER=reverse $(program) $(ARGS)
+endef
+sanitize_program = $(Q)$(program) $(ARGS)
+
+.PHONY: emulator
+emulator: $(rewriter) $(runtime)
+
+$(objects): $(rewriter) $(emu_dir)/compile.sh
+$(obj)/linked: $(runtime)
+
+$(emulator)/stamp: $$(call if_changed,$$@,emulator)
+	$(stop_on_problem)
+	@mkdir -p $(@D)
+	@echo '  building the emulator'
+	@printf '%s\n' $(call settings_text,emulator) >$@
+
+$(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_headers) $(emulator)/stamp
+	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -O1 $(EMULATOR_CXXFLAGS) $< -o $@.tmp
+	@mv -f $@.tmp $@
+
+$(runtime): $(emulator)/%.o: $(emu_dir)/runtime/%.cpp $(emulator_headers) $(emulator)/stamp
+	$(Q)$(emulator_command) -O2 -c $< -o $@.tmp
+	@mv -f $@.tmp $@

@@ -1,0 +1,54 @@
+// The C library as device code has it, and the copies of the __pipeline_ primitives. The rewriter
+// sends calls here by name. Outside a kernel each does what the host's function does.
+#pragma once
+
+// The toolkit's header brings these in, and programs rely on that.
+#include <assert.h>
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+
+#include "site.h"
+
+namespace cuda_emu {
+
+int print(const Site& site, int argument_count, const char* format, ...);
+void* add_to_heap(void* memory, size_t bytes);
+struct Heap {};
+
+void pipeline_copy(void* to, const void* from, size_t bytes, size_t zeros);
+
+}  // namespace cuda_emu
+
+template <typename... Arguments>
+int cuda_emu_printf(cuda_emu::Site site, const char* format, Arguments... arguments) {
+    return cuda_emu::print(site, sizeof...(arguments), format, arguments...);
+}
+
+void* cuda_emu_malloc(size_t bytes);
+void cuda_emu_free(void* pointer);
+void* cuda_emu_memcpy(void* to, const void* from, size_t bytes);
+void* cuda_emu_memset(void* to, int value, size_t bytes);
+
+// What assert calls, on Linux and on macOS.
+[[noreturn]] void cuda_emu_assert_fail(const char* test, const char* file, unsigned line, const char* function);
+[[noreturn]] inline void cuda_emu_assert_rtn(const char* function, const char* file, int line, const char* test) {
+    cuda_emu_assert_fail(test, file, static_cast<unsigned>(line), function);
+}
+[[noreturn]] void __trap();
+
+inline void* operator new(size_t bytes, cuda_emu::Heap /*heap*/) { return cuda_emu::add_to_heap(operator new(bytes), bytes); }
+inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) { return cuda_emu::add_to_heap(operator new[](bytes), bytes); }
+
+long long clock64();
+
+inline void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes, size_t zeros = 0) {
+    cuda_emu::pipeline_copy(shared, global, bytes, zeros);
+}
+void __pipeline_commit();
+void __pipeline_wait_prior(size_t groups);

@@ -1,0 +1,16 @@
+// A place in the user's source, for messages and for telling one barrier from another.
+#pragma once
+
+namespace cuda_emu {
+
+struct Site {
+    // As a default argument, it takes the caller's file and line.
+    Site(int position = 0, const char* file = __builtin_FILE(), int line = __builtin_LINE())
+        : file(file), line(line), position(position) {}
+
+    const char* file;
+    int line;
+    int position;  // from the rewriter: tells apart two calls on one line
+};
+
+}  // namespace cuda_emu

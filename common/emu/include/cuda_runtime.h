@@ -1,0 +1,18 @@
+// Stands in for the toolkit's header of this name. docs/emulator.md lists what it covers.
+#pragma once
+
+#define CUDA_STARTER_EMULATOR 1
+
+#include "cuda_emu/api.h"
+#include "cuda_emu/keywords.h"
+#include "cuda_emu/types.h"
+#include "cuda_emu/vectors.h"
+
+#ifdef __CUDACC__
+#include "cuda_emu/atomics.h"
+#include "cuda_emu/device_library.h"
+#include "cuda_emu/intrinsics.h"
+#include "cuda_emu/launch.h"
+#include "cuda_emu/math.h"
+#include "cuda_emu/synchronise.h"
+#endif

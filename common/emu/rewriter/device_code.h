@@ -1,0 +1,102 @@
+// What changes inside the body of a kernel or a __device__ function.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "declarations.h"
+#include "edits.h"
+#include "unsupported.h"
+
+namespace rewriter {
+
+// The outermost device function around the token being read.
+struct DeviceFunction {
+    std::size_t end = 0;  // its `}`
+    bool also_on_host = false;
+    std::string kernel_name;  // empty for a __device__ function
+    std::set<std::string_view> volatile_names;
+};
+
+// The body becomes a lambda, which the runtime calls once for each thread. It captures the
+// parameters by value, and the kernel stays a function of its own, so that its address identifies it.
+inline void wrap_kernel(const Source& source, const Declaration& kernel, std::size_t keyword,
+                        const std::string& name, Edits& edits) {
+    std::string bounds;
+    for (std::size_t i = kernel.first; i < kernel.end; ++i) {
+        if (source[i].is("__launch_bounds__")) bounds = source.spelling(i + 2, source.after(i + 1) - 1);
+    }
+    edits.insert_before(source[keyword], "__attribute__((noinline)) ");
+    edits.insert_after(source[kernel.end],
+                       " __attribute__((unused)) static const char* const cuda_emu_signature = __PRETTY_FUNCTION__;"
+                       " ::cuda_emu::run(\"" + name + "\", ::cuda_emu::most_threads(" + bounds +
+                           "), ::cuda_emu::Closure{[=]() mutable {");
+    edits.insert_before(source[source[kernel.end].partner], "}}); ");
+}
+
+// Sends a call of the C library to the device's version, unless it names a member or another
+// namespace's function.
+inline bool redirect_call(const Source& source, std::size_t i, Edits& edits) {
+    if (!source[i + 1].is("(") || source[i - 1].is(".") || source.pair(i - 2, "->")) return false;
+    if (source.pair(i - 2, "::")) {
+        const bool standard = source[i - 3].is("std");
+        if (!standard && source[i - 3].kind == Kind::word && source.joined(i - 2)) return false;
+        edits.erase(standard ? i - (source.pair(i - 5, "::") ? 5 : 3) : i - 2, i);
+    }
+    edits.replace(source[i], "cuda_emu_" + std::string(source[i].text.substr(source[i].text.find_first_not_of('_'))));
+    return true;
+}
+
+inline void note_volatile_name(const Source& source, std::size_t keyword, DeviceFunction& function) {
+    constexpr std::size_t kLongestType = 16;
+    for (std::size_t i = keyword + 1; i < keyword + kLongestType && !source[i].closes(); ++i) {
+        if (source[i].kind == Kind::word && source[i + 1].is_any({"=", ",", ")", ";", "["})) {
+            function.volatile_names.insert(source[i].text);
+            return;
+        }
+    }
+}
+
+// Older code relies on a warp's lanes running in step, and marks the memory volatile. So the lanes
+// meet on either side of such a store: `v[i] += x;` becomes `v[i] += in_step(x), in_step(0);`.
+inline void keep_lanes_in_step(const Source& source, std::size_t name, Edits& edits) {
+    if (!source[name + 1].is("[") || !source[name - 1].is_any({";", "{", "}", ")", "else"})) return;
+    std::size_t equals = source.after(name + 1);
+    if (source[equals].is_any({"+", "-", "*", "/", "&", "|", "^"})) ++equals;
+    if (!source[equals].is("=") || source.pair(equals, "==") || source[equals + 1].is("{")) return;
+    std::size_t end = equals;
+    while (!ends_statement(source[end]) && !source[end].closes() && !source[end].is(",") && end - equals < kLongestSearch) {
+        end = source.after(end);
+    }
+    if (!source[end].is(";")) return;
+    edits.insert_after(source[equals], " ::cuda_emu::in_step(");
+    edits.insert_before(source[end], ", " + std::to_string(name) + "), ::cuda_emu::in_step(0, " + std::to_string(end) + ")");
+}
+
+inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunction& function, Edits& edits) {
+    const Token& token = source[i];
+    const std::string position = std::to_string(i);  // tells apart two calls on one line
+    if (token.is_any({"asm", "__asm", "__asm__"})) {
+        refuse(token, "inline PTX");
+    } else if (token.is("printf")) {
+        if (redirect_call(source, i, edits)) edits.insert_after(source[i + 1], position + ", ");
+    } else if (token.is_any({"malloc", "free", "memcpy", "memset", "__assert_fail", "__assert_rtn"})) {
+        redirect_call(source, i, edits);
+    } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") && source[i + 2].is(")")) {
+        edits.insert_after(source[i + 1], position);
+    } else if (token.is("new") && !source[i + 1].is("(") && !source[i - 1].is("operator")) {
+        edits.insert_after(token, " (::cuda_emu::Heap())");
+    } else if (!function.kernel_name.empty() && token.is_any({"__func__", "__FUNCTION__"})) {
+        edits.replace(token, '"' + function.kernel_name + '"');
+    } else if (!function.kernel_name.empty() && token.is("__PRETTY_FUNCTION__")) {
+        edits.replace(token, "cuda_emu_signature");
+    } else if (token.is("volatile")) {
+        note_volatile_name(source, i, function);
+    } else if (function.volatile_names.count(token.text) != 0) {
+        keep_lanes_in_step(source, i, edits);
+    }
+}
+
+}  // namespace rewriter

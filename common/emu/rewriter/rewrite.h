@@ -1,0 +1,119 @@
+// Turns preprocessed CUDA into C++ that calls the emulator, in one pass over its tokens.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "device_code.h"
+#include "launches.h"
+#include "lexer.h"
+#include "two_sides.h"
+#include "variables.h"
+
+namespace rewriter {
+
+// The #include lines were kept only to be checked, and these pragmas mean nothing on a CPU.
+inline void erase_directives(const Source& source, Edits& edits) {
+    for (const Token& directive : source.directives) {
+        for (const std::string_view prefix : {"#include", "#import", "#pragma unroll", "#pragma nounroll",
+                                              "#pragma nv_", "#pragma hd_warning_disable"}) {
+            if (starts_with(directive.text, prefix)) edits.replace(directive, "");
+        }
+    }
+}
+
+class Rewriter {
+  public:
+    explicit Rewriter(const Source& source) : source_(source), edits_(source) {}
+
+    std::string rewrite() {
+        erase_directives(source_, edits_);
+        for (std::size_t i = 0; i < source_.tokens.size(); ++i) {
+            if (function_ && i > function_->end) function_.reset();
+            if (source_[i].kind == Kind::word) {
+                read_word(i);
+            } else if (opens_launch(source_, i)) {
+                if (function_ && !function_->also_on_host) refuse(source_[i], "dynamic parallelism");
+                rewrite_launch(source_, i, edits_);
+                i += 2;
+            }
+        }
+        return edits_.apply();
+    }
+
+  private:
+    void read_word(std::size_t i) {
+        const Token& token = source_[i];
+        if (token.is_any({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})) {
+            edits_.erase(i, i + 1);
+            if (i >= declared_until_) declare(i);
+        } else if (token.is("__host__") || (token.is("__noinline__") && !source_[i - 1].is_any({"(", ",", ":", "["}))) {
+            edits_.erase(i, i + 1);
+        } else if (token.is("__launch_bounds__")) {
+            if (!source_[i + 1].is("(")) fail(token, "__launch_bounds__ needs a number of threads in parentheses");
+            edits_.erase(i, source_.after(i + 1));
+        } else if (function_) {
+            if (token.is("static") && i >= declared_until_) declare_static(i);
+            rewrite_device_word(source_, i, *function_, edits_);
+        }
+    }
+
+    void declare(std::size_t keyword) {
+        const Declaration declaration = read_declaration(source_, keyword);
+        declared_until_ = declaration.end;
+        if (!declaration.is_function) {
+            rewrite_variables(source_, declaration, keyword, function_.has_value(), edits_);
+        } else if (source_[declaration.end].is("{") && !function_) {
+            enter_function(declaration, keyword);
+        }
+    }
+
+    // A static variable of a device function lives in device memory without saying so.
+    void declare_static(std::size_t keyword) {
+        const Declaration declaration = read_declaration(source_, keyword);
+        const auto has = [&](std::string_view word) { return has_specifier(source_, declaration, word); };
+        if (declaration.is_function || has("const") || has("constexpr") || function_->also_on_host) return;
+        declared_until_ = declaration.end;
+        rewrite_variables(source_, declaration, keyword, true, edits_);
+    }
+
+    void enter_function(const Declaration& declaration, std::size_t keyword) {
+        DeviceFunction& function = function_.emplace();
+        function.end = source_[declaration.end].partner;
+        function.also_on_host = has_specifier(source_, declaration, "__host__");
+        if (!has_specifier(source_, declaration, "__global__")) return;
+        std::size_t name = declaration.parameters - 1;
+        if (source_[name].is(">")) name = start_of_template_arguments(source_, name) - 1;
+        if (source_[name].kind != Kind::word) fail(source_[keyword], "this kernel has no name");
+        function.kernel_name = source_[name].text;
+        wrap_kernel(source_, declaration, keyword, function.kernel_name, edits_);
+    }
+
+    const Source& source_;
+    Edits edits_;
+    std::optional<DeviceFunction> function_;
+    std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once
+};
+
+// For a .cu file, preprocessed for each side. Throws SourceError.
+inline std::string rewrite_cuda(std::string_view device_text, std::string_view host_text) {
+    const std::string joined = join_sides(device_text, host_text);
+    const Source source = parse(joined);
+    refuse_unsupported_headers(source);
+    refuse_unsupported_names(source);
+    return Rewriter(source).rewrite();
+}
+
+// For a C++ file, which may call the runtime but has no CUDA syntax.
+inline std::string rewrite_cpp(std::string_view text) {
+    const Source source = Lexer(text).read();
+    refuse_unsupported_headers(source);
+    refuse_unsupported_names(source);
+    Edits edits(source);
+    erase_directives(source, edits);
+    return edits.apply();
+}
+
+}  // namespace rewriter

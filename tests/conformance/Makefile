@@ -1,0 +1,43 @@
+# Each folder here is a program whose output, in expected.txt, was recorded on a real GPU.
+#
+#     make            builds them, for the GPU or the emulator as elsewhere, and compares
+#     make record     rewrites expected.txt, on a GPU of compute capability 9.0 only
+
+MAKEFLAGS += --no-print-directory
+MAKECMDGOALS ?= test
+TOOLS_ONLY := 1
+BIN_DIR ?= ../../bin
+include ../../common/cuda.mk
+
+programs := $(patsubst %/,%,$(wildcard */))
+in = -s -C $(1) -f ../../../common/cuda.mk $(findings) BIN_DIR=$(if $(filter /%,$(BIN_DIR)),,../)$(BIN_DIR) \
+    PROGRAM=conformance-$(1) EXTRA_NVCCFLAGS='--extended-lambda $(EXTRA_NVCCFLAGS)'
+
+.DEFAULT_GOAL := test
+.PHONY: all test record clean tools $(programs)
+
+all: $(programs)
+
+$(programs): tools
+	@$(MAKE) $(call in,$@)
+
+tools:
+	$(stop_on_problem)
+	$(if $(emulated),@$(MAKE) $(call in,files) emulator)
+
+# RUNNER is put before each program, to run one that was built for another processor.
+test: all
+	@for name in $(programs); do for order in forward $(if $(emulated),reverse); do \
+	    CUDA_EMU_ORDER=$$order $(RUNNER) $(out)/conformance-$$name >$(out)/.obj/$$name.out 2>$(out)/.obj/$$name.err \
+	        && diff $$name/expected.txt $(out)/.obj/$$name.out \
+	        || { cat $(out)/.obj/$$name.err; echo "FAIL  $$name ($$order)"; failed=1; }; \
+	    rm -f $(out)/.obj/$$name.out $(out)/.obj/$$name.err; \
+	done; done; [ -z "$$failed" ]
+	@echo '$(words $(programs)) programs print what the GPU printed$(if $(emulated), (emulated on the CPU in both thread orders)).'
+
+record: all
+	$(if $(emulated),$(error Expected output comes from a GPU, never from the emulator))
+	@for name in $(programs); do $(out)/conformance-$$name >$$name/expected.txt || exit; done
+
+clean:
+	@for name in $(programs); do $(MAKE) $(call in,$$name) clean || exit; done
