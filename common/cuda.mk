@@ -204,7 +204,7 @@ endif
 find_in_project = $(shell find . ! -name . \( -name '.*' -o -path ./bin -o -type d -exec sh -c \
     'for mark in Makefile cuda.mk CMakeCache.txt pyvenv.cfg conda-meta; do [ -e "$$1/$$mark" ] && exit; done' - {} \; \) \
     -prune -o \( $(1) \) -print | sed -e 's|^\./||' -e 's|[][ :;%=$$&|<>()*?"'\''`\\]|?|g' | sort)
-ifndef SOURCES
+ifeq ($(origin SOURCES),undefined)
 SOURCES := $(call find_in_project,-name '*.cu' -o -name '*.cpp' -o -name '*.cc' -o -name '*.cxx')
 endif
 includes := $(addprefix -I,. $(call find_in_project,-type d \( -name include -o -name inc \)) $(wildcard $(common)/inc))

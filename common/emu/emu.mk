@@ -18,7 +18,7 @@ emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(
 emulator_settings = $(cxx_version) $(emulator_command)
 
 # Of nvcc's options, only those for the preprocessor mean anything here.
-cpp_options = $(standard) $(includes) $(if $(filter 1,$(dbg)),-g,-O1 -g1) $(CPPFLAGS) $(filter-out -std=%,$(CXXFLAGS)) \
+cpp_options = $(standard) $(includes) $(if $(filter 1,$(dbg)),-g,-Og -g1) $(CPPFLAGS) $(filter-out -std=%,$(CXXFLAGS)) \
     $(filter -D% -U% -I% -std=%,$(EXTRA_NVCCFLAGS)) $(sanitizers)
 compile_cpp = sh $(emu_dir)/compile.sh $(rewriter) $< $@.tmp $@.d.tmp $@ $(cxx) $(cpp_options)
 compile_cuda = $(compile_cpp)

@@ -7,6 +7,7 @@
 #include "starter/memory.h"    // whether a job fits
 #include "starter/owners.h"    // buffers, streams and events that free themselves
 #include "starter/sample.h"    // options in, one verdict out
+#include "starter/shapes.h"    // sizes such as 1000x500
 #include "starter/steps.h"     // a lesson's table of timed steps
 #include "starter/timing.h"    // medians of warm runs
 #include "starter/verify.h"    // comparing results with a reference

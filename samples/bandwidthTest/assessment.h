@@ -45,7 +45,8 @@ inline std::string share_text(const Sweep& sweep, const Curve& curve) {
         return text + "limit unknown" + (curve.link.other.empty() ? "" : " (" + curve.link.other + ")");
     }
     const std::string hardware = curve.link.current ? starter::link_name(*curve.link.current) : "its memory's peak";
-    text += starter::format("%.0f%% of %s (%.1f GB/s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(), *limit);
+    text += starter::format("%.0f%% of %s (%.1f GB/s%s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(), *limit,
+                            sweep.direction == Direction::both_ways ? " for the two directions together" : "");
     if (helped_by_cache(sweep, curve)) text += "; at this size the L2 cache helps";
     if (curve.link.best && link_is_reduced(curve.link)) {
         text += "; the link should reach " + starter::link_name(*curve.link.best);

@@ -7,7 +7,7 @@
 
 namespace vector_add {
 
-constexpr unsigned kThreads = 256;
+constexpr unsigned kThreads = 512;
 
 // Each thread does one turn of the CPU's loop. The index is 64-bit, since blockIdx.x * blockDim.x
 // alone would wrap at 2^32. The last block usually reaches past the end, hence the test.
@@ -17,7 +17,7 @@ __global__ void simple_kernel(const float* a, const float* b, float* c, std::siz
 }
 
 inline void simple(const float* a, const float* b, float* c, std::size_t count) {
-    const auto blocks = static_cast<unsigned>(starter::ceil_div(count, kThreads));
+    const unsigned blocks = starter::grid_size(starter::ceil_div(count, kThreads));
     simple_kernel<<<blocks, kThreads>>>(a, b, c, count);
 }
 
@@ -27,18 +27,16 @@ inline void simple(const float* a, const float* b, float* c, std::size_t count) 
 __global__ void tuned_kernel(const float* a, const float* b, float* c, std::size_t count) {
     const std::size_t first = 4 * (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x);
     if (first + 4 <= count) {
-        // "cs" is for streaming: the cache need not keep data that is used once.
-        const float4 x = __ldcs(reinterpret_cast<const float4*>(a + first));
-        const float4 y = __ldcs(reinterpret_cast<const float4*>(b + first));
-        __stcs(reinterpret_cast<float4*>(c + first),
-               make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w));
+        const float4 x = *reinterpret_cast<const float4*>(a + first);
+        const float4 y = *reinterpret_cast<const float4*>(b + first);
+        *reinterpret_cast<float4*>(c + first) = make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
     } else {
         for (std::size_t i = first; i < count; ++i) c[i] = a[i] + b[i];  // the last one to three
     }
 }
 
 inline void tuned(const float* a, const float* b, float* c, std::size_t count) {
-    const auto blocks = static_cast<unsigned>(starter::ceil_div(count, 4ULL * kThreads));
+    const unsigned blocks = starter::grid_size(starter::ceil_div(count, 4ULL * kThreads));
     tuned_kernel<<<blocks, kThreads>>>(a, b, c, count);
 }
 

@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr std::uint64_t kDefaultCount = starter::kEmulated ? 50000 : 1U << 26U;
+constexpr std::uint64_t kDefaultCount = starter::kEmulated ? 50000 : 1U << 25U;
 
 starter::Footprint footprint(std::uint64_t count) {
     const std::uint64_t bytes = starter::saturating_product(count, 3 * sizeof(float));
@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
     const starter::Program program = {
         "vectorAdd",
         "Adds two vectors on the CPU and with two kernels, and times each.",
-        {starter::size_option("size", "floats in each vector (default 2^26, or less to fit)", size),
+        {starter::size_option("size", "floats in each vector (default 2^25, or less to fit)", size),
          starter::device_option(index)}};
 
     return starter::run_sample(argc, argv, program, [&](starter::Report& report) {

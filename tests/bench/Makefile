@@ -1,8 +1,9 @@
 BIN_DIR = ../../bin
 PROGRAM = bench
-SOURCES = $(if $(filter 1,$(emu)),emulator.cu,gpu.cu)
+SOURCES = $(if $(emulated),emulator.cu,gpu.cu)
 include ../../common/cuda.mk
+override LDLIBS += $(if $(emulated),,-lcublas)
 
 .PHONY: bench
 bench: all
-	$(program) $(if $(emulated),,--samples=$(out)) $(ARGS)
+	$(Q)$(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)

@@ -55,6 +55,18 @@ inline void print_score(const Score& score) {
     std::fflush(stdout);
 }
 
+class Scoreboard {
+  public:
+    void add(const Score& score) {
+        print_score(score);
+        scores_.push_back(score);
+    }
+    const std::vector<Score>& scores() const { return scores_; }
+
+  private:
+    std::vector<Score> scores_;
+};
+
 inline void print_ceiling(const std::string& name, double value, double most, const char* unit) {
     std::printf("%-56s %7.2f %-3s  at most %g: %s\n", name.c_str(), value, unit, most, verdict(value <= most));
     std::fflush(stdout);

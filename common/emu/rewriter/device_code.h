@@ -2,13 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <string>
-#include <string_view>
 
 #include "declarations.h"
 #include "edits.h"
 #include "unsupported.h"
+#include "volatile_memory.h"
 
 namespace rewriter {
 
@@ -17,7 +16,7 @@ struct DeviceFunction {
     std::size_t end = 0;  // its `}`
     bool also_on_host = false;
     std::string kernel_name;  // empty for a __device__ function
-    std::set<std::string_view> volatile_names;
+    Names volatile_names;
 };
 
 // The body becomes a lambda, which the runtime calls once for each thread. It captures the
@@ -49,32 +48,6 @@ inline bool redirect_call(const Source& source, std::size_t i, Edits& edits) {
     return true;
 }
 
-inline void note_volatile_name(const Source& source, std::size_t keyword, DeviceFunction& function) {
-    constexpr std::size_t kLongestType = 16;
-    for (std::size_t i = keyword + 1; i < keyword + kLongestType && !source[i].closes(); ++i) {
-        if (source[i].kind == Kind::word && source[i + 1].is_any({"=", ",", ")", ";", "["})) {
-            function.volatile_names.insert(source[i].text);
-            return;
-        }
-    }
-}
-
-// Older code relies on a warp's lanes running in step, and marks the memory volatile. So the lanes
-// meet on either side of such a store: `v[i] += x;` becomes `v[i] += in_step(x), in_step(0);`.
-inline void keep_lanes_in_step(const Source& source, std::size_t name, Edits& edits) {
-    if (!source[name + 1].is("[") || !source[name - 1].is_any({";", "{", "}", ")", "else"})) return;
-    std::size_t equals = source.after(name + 1);
-    if (source[equals].is_any({"+", "-", "*", "/", "&", "|", "^"})) ++equals;
-    if (!source[equals].is("=") || source.pair(equals, "==") || source[equals + 1].is("{")) return;
-    std::size_t end = equals;
-    while (!ends_statement(source[end]) && !source[end].closes() && !source[end].is(",") && end - equals < kLongestSearch) {
-        end = source.after(end);
-    }
-    if (!source[end].is(";")) return;
-    edits.insert_after(source[equals], " ::cuda_emu::in_step(");
-    edits.insert_before(source[end], ", " + std::to_string(name) + "), ::cuda_emu::in_step(0, " + std::to_string(end) + ")");
-}
-
 inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunction& function, Edits& edits) {
     const Token& token = source[i];
     const std::string position = std::to_string(i);  // tells apart two calls on one line
@@ -92,8 +65,6 @@ inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunct
         edits.replace(token, '"' + function.kernel_name + '"');
     } else if (!function.kernel_name.empty() && token.is("__PRETTY_FUNCTION__")) {
         edits.replace(token, "cuda_emu_signature");
-    } else if (token.is("volatile")) {
-        note_volatile_name(source, i, function);
     } else if (function.volatile_names.count(token.text) != 0) {
         keep_lanes_in_step(source, i, edits);
     }

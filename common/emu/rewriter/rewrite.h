@@ -54,6 +54,10 @@ class Rewriter {
         } else if (token.is("__launch_bounds__")) {
             if (!source_[i + 1].is("(")) fail(token, "__launch_bounds__ needs a number of threads in parentheses");
             edits_.erase(i, source_.after(i + 1));
+        } else if (token.is("volatile")) {
+            if (!token.in_system_header) note_volatile_name(source_, i, function_ ? function_->volatile_names : volatile_names_);
+        } else if (function_ && token.is_any({"while", "for"})) {
+            let_others_run(source_, i, function_->volatile_names, volatile_names_, edits_);
         } else if (function_) {
             if (token.is("static") && i >= declared_until_) declare_static(i);
             rewrite_device_word(source_, i, *function_, edits_);
@@ -94,6 +98,7 @@ class Rewriter {
     const Source& source_;
     Edits edits_;
     std::optional<DeviceFunction> function_;
+    Names volatile_names_;  // of those outside device functions
     std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once
 };
 

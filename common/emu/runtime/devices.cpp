@@ -83,7 +83,7 @@ std::size_t& limit_of(cudaLimit limit) {
 cudaError_t set_peer_access(int peer, bool enabled) {
     return call([&] {
         require_device(peer);
-        require(peer != current_index(), cudaErrorInvalidDevice);
+        require(peer != current_index(), cudaErrorPeerAccessUnsupported);
         const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(peer);
         require(((device().peers & bit) != 0) != enabled,
                 enabled ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled);

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "errors.h"
 #include "text.h"
 
 namespace starter {
@@ -26,6 +27,12 @@ inline std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
 // How many pieces of `piece` it takes to cover `total`.
 inline std::uint64_t ceil_div(std::uint64_t total, std::uint64_t piece) {
     return total / piece + (total % piece != 0 ? 1 : 0);
+}
+
+// A number of blocks as a launch takes it. Throws Failure for more than a grid holds.
+inline unsigned grid_size(std::uint64_t blocks) {
+    if (blocks <= INT32_MAX) return static_cast<unsigned>(blocks);
+    throw Failure("this size needs " + std::to_string(blocks) + " blocks, and a grid holds at most 2147483647");
 }
 
 // Decimal digits and nothing else.

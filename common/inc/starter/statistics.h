@@ -28,10 +28,10 @@ inline double gb_per_s(double bytes, double elapsed_ms) { return bytes / elapsed
 // The median time of one run. `time_batch(n)` does n runs and returns their total time.
 //
 // The first batch only warms up. Short runs are batched so that the clock's own cost does not
-// show, and slow ones are repeated less, so that a measurement takes about `budget_ms`.
+// show, and slow ones are repeated less, so that a measurement takes about `budget_ms`. It
+// takes longer only if `fewest_batches` do.
 template <typename TimeBatch>
-double median_run_ms(const TimeBatch& time_batch, double budget_ms) {
-    constexpr std::size_t kFewestBatches = 3;
+double median_run_ms(const TimeBatch& time_batch, double budget_ms, std::size_t fewest_batches = 1) {
     constexpr std::size_t kMostBatches = 15;
     constexpr double kMostRuns = 100;
 
@@ -40,7 +40,7 @@ double median_run_ms(const TimeBatch& time_batch, double budget_ms) {
         static_cast<int>(std::clamp(budget_ms / kMostBatches / estimate_ms, 1.0, kMostRuns));
     std::vector<double> run_ms;
     double spent_ms = 0;
-    while (run_ms.size() < kFewestBatches ||
+    while (run_ms.size() < fewest_batches ||
            (run_ms.size() < kMostBatches && spent_ms < budget_ms)) {
         const double batch_ms = time_batch(runs);
         run_ms.push_back(batch_ms / runs);

@@ -32,6 +32,16 @@ STARTER_HOST_DEVICE inline float random_float(std::uint64_t seed, std::uint64_t 
     return static_cast<float>(static_cast<int>(random_bits(seed, index) >> 40U)) / 8388608.0F - 1;
 }
 
+// -2, -1, 1 or 2. Their sums and products stay small whole numbers, which a float holds exactly
+// whatever the order of adding, and since none is 0, leaving one out changes the result.
+STARTER_HOST_DEVICE inline float random_whole(std::uint64_t seed, std::uint64_t index) {
+    const auto choice = static_cast<int>(random_bits(seed, index) >> 62U);
+    return static_cast<float>(choice - 2 + choice / 2);
+}
+
+// The most that rounding to a float changes a number, as a share of it.
+inline constexpr double kFloatRounding = 1.0 / (1U << 24U);
+
 // Written so that NaN matches nothing. Integers are compared exactly, as doubles would round them.
 template <typename Got, typename Wanted>
 bool matches(Got got, Wanted wanted, [[maybe_unused]] double tolerance) {

@@ -1,11 +1,11 @@
 // Measures how fast bytes move to, from and within each GPU, and compares that with the hardware.
 //
-//     nvcc -std=c++17 -O2 -I../../common/inc -o bandwidthTest bandwidthTest.cu
+//     nvcc -std=c++17 -O2 -I../../common/inc -o bandwidthTest *.cpp *.cu
 #include <helper_cuda.h>
 
 #include "assessment.h"
 #include "classic_output.h"
-#include "measure.cuh"
+#include "measure.h"
 #include "plot.h"
 
 namespace bandwidth {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include <helper_cuda.h>
+#include <starter/timing.h>
 
-#include "pattern.cuh"
+#include "pattern.h"
 #include "settings.h"
 
 namespace bandwidth {

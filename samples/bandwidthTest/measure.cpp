@@ -1,51 +1,27 @@
 // Running a sweep: which sizes fit, and several transfers timed while they all compete.
-#pragma once
+#include "measure.h"
 
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
-#include <helper_cuda.h>
+#include <starter/memory.h>
+#include <starter/terminal.h>
 
-#include "results.h"
-#include "transfer.cuh"
+#include "transfer.h"
 
 namespace bandwidth {
+namespace {
 
 constexpr double kQuickBudgetMs = 100;  // for each size
 constexpr double kSweepBudgetMs = 20;
-
-// The sizes to copy in one direction. Throws if the largest does not fit on every device.
-inline std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direction,
-                                             const std::vector<starter::DeviceInfo>& devices) {
-    const auto need = [&](std::uint64_t bytes) -> starter::Footprint {
-        const std::uint64_t twice = starter::saturating_product(bytes, 2);
-        if (direction == Direction::on_device) return {twice, 0};
-        const std::uint64_t each = direction == Direction::both_ways ? twice : bytes;
-        return {each, each};
-    };
-    const bool ours_to_choose = settings.mode == Mode::quick && direction == Direction::on_device;
-    std::vector<std::uint64_t> planned = ours_to_choose ? std::vector{UINT64_MAX} : sizes(settings);
-    for (const starter::DeviceInfo& device : devices) {
-        STARTER_CHECK(cudaSetDevice(device.index));
-        starter::Room room = starter::available_room(device);
-        room.free.host_bytes /= devices.size();
-        if (ours_to_choose) {
-            // Far past the L2 cache, or the copy would measure the cache.
-            const std::uint64_t wish =
-                device.emulated ? 16 * starter::kMiB : std::max(starter::kGiB, 8 * device.l2_bytes);
-            planned[0] = std::min(planned[0], starter::choose_size(room, std::nullopt, wish, need));
-        }
-        starter::require_fit(room, planned.back(), need);
-    }
-    return planned;
-}
+constexpr std::size_t kFewestBatches = 3;
 
 // The median time of one copy for each transfer. Every transfer copies from before the first clock
 // starts until the last one stops, so no rate gains from a rival that is late or has finished, and
 // the rates may be added.
-inline std::vector<double> time_together(const std::vector<Transfer>& transfers, std::uint64_t bytes,
+std::vector<double> time_together(const std::vector<Transfer>& transfers, std::uint64_t bytes,
                                          double budget_ms) {
     std::atomic<std::size_t> started{0};
     std::atomic<std::size_t> finished{0};
@@ -57,7 +33,7 @@ inline std::vector<double> time_together(const std::vector<Transfer>& transfers,
             for (++arrived; arrived < transfers.size() && !failed;) time_batch(batch);
         };
         copy_until_all_have(started);
-        const double copy_ms = starter::median_run_ms(time_batch, budget_ms);
+        const double copy_ms = starter::median_run_ms(time_batch, budget_ms, kFewestBatches);
         copy_until_all_have(finished);
         return copy_ms;
     };
@@ -84,7 +60,7 @@ inline std::vector<double> time_together(const std::vector<Transfer>& transfers,
 }
 
 // An idle link drops to a lower speed to save power, so it is read while a copy is running.
-inline starter::HostLink link_under_load(const starter::LinkReader& links, const starter::DeviceInfo& device,
+starter::HostLink link_under_load(const starter::LinkReader& links, const starter::DeviceInfo& device,
                                          const Transfer& transfer, std::uint64_t bytes) {
     std::future<starter::HostLink> link = std::async(std::launch::async, [&] { return links.read(device); });
     do {
@@ -93,8 +69,34 @@ inline starter::HostLink link_under_load(const starter::LinkReader& links, const
     return link.get();
 }
 
-// Fills in the curves of a sweep whose direction and sizes are set.
-inline void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::DeviceInfo>& devices,
+}  // namespace
+
+std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direction,
+                                             const std::vector<starter::DeviceInfo>& devices) {
+    const auto need = [&](std::uint64_t bytes) -> starter::Footprint {
+        const std::uint64_t twice = starter::saturating_product(bytes, 2);
+        if (direction == Direction::on_device) return {twice, 0};
+        const std::uint64_t each = direction == Direction::both_ways ? twice : bytes;
+        return {each, each};
+    };
+    const bool ours_to_choose = settings.mode == Mode::quick && direction == Direction::on_device;
+    std::vector<std::uint64_t> planned = ours_to_choose ? std::vector{UINT64_MAX} : sizes(settings);
+    for (const starter::DeviceInfo& device : devices) {
+        STARTER_CHECK(cudaSetDevice(device.index));
+        starter::Room room = starter::available_room(device);
+        room.free.host_bytes /= devices.size();
+        if (ours_to_choose) {
+            // Far past the L2 cache, or the copy would measure the cache.
+            const std::uint64_t wish =
+                device.emulated ? 16 * starter::kMiB : std::max(starter::kGiB, 8 * device.l2_bytes);
+            planned[0] = std::min(planned[0], starter::choose_size(room, std::nullopt, wish, need));
+        }
+        starter::require_fit(room, planned.back(), need);
+    }
+    return planned;
+}
+
+void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::DeviceInfo>& devices,
                     const starter::LinkReader& links) {
     const std::vector<Direction> ways = sweep.direction == Direction::both_ways
                                             ? std::vector{Direction::upload, Direction::download}
