@@ -17,6 +17,7 @@ TOOLKIT_DIR ?= $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/cuda-starter/toolkit
 empty :=
 space := $(empty) $(empty)
 comma := ,
+open := (
 # $(call quote,text) is one shell word that stands for exactly that text.
 quote = '$(subst ','\'',$(1))'
 goals := $(or $(MAKECMDGOALS),all)
@@ -62,19 +63,23 @@ find_gpu_sign = \
     [ -n "$$root" ] || /sbin/ldconfig -p 2>/dev/null | grep -v /stubs/ | sed -n 's/.*libcuda\.so\.1 .*/yes/p'; \
     IFS=:; for folder in $$LD_LIBRARY_PATH; do sign "$$folder/libcuda.so.1"; done
 
-# Prints the architectures of the GPUs present. A sick driver can block, hence the time limit.
-find_gpu_sms = \
-    limit=$$(command -v timeout >/dev/null && echo timeout -s KILL 20); \
-    PATH=$$PATH:/usr/lib/wsl/lib $$limit nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
-        | tr -d '.\r' | grep -x '[0-9][0-9]*' \
-    || $$limit "$$(dirname $(nvcc))/__nvcc_device_query" 2>/dev/null | tr , '\n' | grep -x '[1-9][0-9]*'
+# A sick driver or compiler can block, and make must get far enough to run the doctor.
+limited := $$(command -v timeout >/dev/null && echo timeout -s KILL 20)
 
-# Prints the first of the compilers $(2) for which the command $(1) works, given it as $cxx.
+# Prints the architectures of the GPUs present.
+find_gpu_sms = \
+    PATH=$$PATH:/usr/lib/wsl/lib $(limited) nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
+        | tr -d '.\r' | grep -x '[0-9][0-9]*' \
+    || $(limited) "$$(dirname $(nvcc))/__nvcc_device_query" 2>/dev/null | tr , '\n' | grep -x '[1-9][0-9]*'
+
+# Prints the first of the compilers $(2) for which the command $(1) works, given it as $cxx. It gives
+# up after one that had to be killed.
 find_compiler = \
     for name in $(2); do \
         cxx=$$(command -v "$$name") || continue; \
         case $$cxx in (/*) ;; (*) cxx=$$PWD/$$cxx ;; esac; \
         $(1) >/dev/null 2>&1 && printf '%s\n' "$$cxx" && break; \
+        [ $$? != 137 ] || break; \
     done
 
 # An activated conda environment names its compiler in NVCC_PREPEND_FLAGS. It becomes our first
@@ -83,13 +88,13 @@ prepended_flags := $(subst -ccbin$(space),-ccbin=,$(strip $(NVCC_PREPEND_FLAGS))
 prepended_compiler := $(patsubst -ccbin=%,%,$(filter -ccbin=%,$(prepended_flags)))
 override NVCC_PREPEND_FLAGS := $(filter-out -ccbin=%,$(prepended_flags))
 export NVCC_PREPEND_FLAGS
-compilers = $(if $(HOST_COMPILER),$(call quote,$(HOST_COMPILER)),$(1) $(call quote,$(CXX)) \
-    g++ $(addprefix g++-,16 15 14 13 12 11 10 9 8) \
-    clang++ $(addprefix clang++-,22 21 20 19 18 17 16 15 14 13 12 11 10) c++ $(2))
+compilers = $(if $(HOST_COMPILER),$(call quote,$(HOST_COMPILER)),$(1) $(usual_compilers) $(2))
+usual_compilers = $(call quote,$(CXX)) g++ $(addprefix g++-,16 15 14 13 12 11 10 9 8) \
+    clang++ $(addprefix clang++-,22 21 20 19 18 17 16 15 14 13 12 11 10) c++
 
 ifeq ($(origin found_os),undefined)
 found_os := $(shell uname -s | tr A-Z a-z | sed -e 's/^mingw.*/windows/' -e 's/^msys.*/windows/' -e 's/^cygwin.*/windows/')
-ifneq ($(emu),1)
+ifeq ($(filter 1,$(emu))$(HOST_ONLY),)
 found_nvcc := $(shell $(find_nvcc))
 found_gpu := $(firstword $(shell $(find_gpu_sign)))
 endif
@@ -112,7 +117,9 @@ endif
 ifneq ($(emulated)$(HOST_ONLY),)
 
 ifeq ($(origin found_cxx),undefined)
-found_cxx := $(shell $(call find_compiler,"$$cxx" -std=c++17 -E -x c++ /dev/null,$(call compilers)))
+# The doctor has to build even where a wrong HOST_COMPILER is what it will find.
+found_cxx := $(shell $(call find_compiler,$(limited) "$$cxx" -std=c++17 -E -x c++ /dev/null,\
+    $(call compilers) $(if $(HOST_ONLY),$(usual_compilers))))
 endif
 ifeq ($(found_cxx),)
 problem := $(if $(HOST_COMPILER),HOST_COMPILER=$(HOST_COMPILER) is not a C++17 compiler that runs here,No C++17 compiler was found: install g++ or clang++)
@@ -123,16 +130,16 @@ problem := On Windows, build with CMake and Visual Studio, or run make inside WS
 else ifneq ($(bad_toolkit_setting),)
 problem := $(toolkit_setting)=$($(toolkit_setting)) holds no bin/nvcc: set it to the folder of a CUDA toolkit, or unset it
 else ifeq ($(found_nvcc),)
-problem := No CUDA toolkit was found: install one, or set CUDA_PATH to its folder
+problem := No CUDA toolkit was found: install one (`make toolkit` in CUDA Starter does), or set CUDA_PATH to its folder
 else
 
-nvcc_version := $(shell $(nvcc) --version 2>/dev/null | sed -n 's/.*release .*V\([0-9.]*\).*/\1/p')
-supported_sms := $(shell $(nvcc) --list-gpu-code 2>/dev/null | sed -n 's/^sm_//p' | sort -n)
+nvcc_version := $(shell $(limited) $(nvcc) --version 2>/dev/null | sed -n 's/.*release .*V\([0-9.]*\).*/\1/p')
+supported_sms := $(if $(nvcc_version),$(shell $(limited) $(nvcc) --list-gpu-code 2>/dev/null | sed -n 's/^sm_//p' | sort -n))
 
 # The toolkit's own headers judge each compiler, so there is no table of versions to go stale.
-ifeq ($(origin found_cxx),undefined)
+ifeq ($(origin found_cxx)$(if $(supported_sms),,broken),undefined)
 found_cxx := $(shell $(call find_compiler,NVCC_PREPEND_FLAGS=$(call quote,$(NVCC_PREPEND_FLAGS)) \
-    $(nvcc) -ccbin "$$cxx" $(filter %allow-unsupported-compiler,$(EXTRA_NVCCFLAGS)) -std=c++17 -E -x cu /dev/null,\
+    $(limited) $(nvcc) -ccbin "$$cxx" $(filter %allow-unsupported-compiler,$(EXTRA_NVCCFLAGS)) -std=c++17 -E -x cu /dev/null,\
     $(call compilers,$(prepended_compiler) "$$NVCC_CCBIN","$$(dirname $(nvcc))"/*-conda-*-c++)))
 found_gpu_sms := $(if $(SMS),,$(if $(found_gpu),$(sort $(shell $(find_gpu_sms)))))
 endif
@@ -155,7 +162,7 @@ problem := $(found_nvcc) does not run, or is older than CUDA 11.8: set CUDA_PATH
 else ifeq ($(found_cxx),)
 problem := CUDA $(nvcc_version) $(if $(HOST_COMPILER),cannot use HOST_COMPILER=$(HOST_COMPILER),accepts none of the C++ compilers installed): \
     install a g++ that it supports, or name one with HOST_COMPILER=. nvcc says: \
-    $(shell NVCC_PREPEND_FLAGS= $(nvcc) -ccbin $(call quote,$(or $(HOST_COMPILER),g++)) -E -x cu /dev/null 2>&1 >/dev/null \
+    $(shell NVCC_PREPEND_FLAGS= $(limited) $(nvcc) -ccbin $(call quote,$(or $(HOST_COMPILER),g++)) -E -x cu /dev/null 2>&1 >/dev/null \
         | grep -i -E 'error|fatal|no such' | head -n 1)
 else ifneq ($(unknown_sms),)
 problem := CUDA $(nvcc_version) cannot build for SMS="$(unknown_sms)": choose from $(supported_sms), or use another toolkit
@@ -172,6 +179,8 @@ config := $(if $(emulated),emu)$(if $(filter 1,$(dbg)),debug,release)
 out := $(BIN_DIR)/$(found_os)/$(config)
 # What a parent make passes to its children.
 findings = emu=$(if $(emulated),1,0) $(foreach name,os nvcc gpu cxx gpu_sms,found_$(name)=$(call quote,$(found_$(name))))
+
+finish_compile_commands = { echo [; sed '$$!s/$$/,/' $@.tmp; echo ]; } >$@ && rm $@.tmp && echo '  wrote $@'
 
 ifneq ($(and $(emulator_chosen),$(filter all run test sanitize bench,$(goals))),)
 $(info No NVIDIA GPU was found, so kernels are emulated on the CPU. emu=0 forbids that.)
@@ -201,7 +210,7 @@ endif
 
 # Lists the paths that match $(1), leaving out hidden folders, output, and whatever is a project,
 # a build tree or an environment of its own.
-find_in_project = $(shell find . ! -name . \( -name '.*' -o -path ./bin -o -type d -exec sh -c \
+find_in_project = $(shell find . ! -name . \( -name '.*' -o -path ./bin -o -path ./build -o -type d -exec sh -c \
     'for mark in Makefile cuda.mk CMakeCache.txt pyvenv.cfg conda-meta; do [ -e "$$1/$$mark" ] && exit; done' - {} \; \) \
     -prune -o \( $(1) \) -print | sed -e 's|^\./||' -e 's|[][ :;%=$$&|<>()*?"'\''`\\]|?|g' | sort)
 ifeq ($(origin SOURCES),undefined)
@@ -254,14 +263,20 @@ compile_cpp = $(cpp_command) $(depend) -c $< -o $@.tmp
 link = $(cxx) $(LDFLAGS) $(objects) $(LDLIBS) -pthread $(if $(filter linux,$(found_os)),-ldl) -o $@.tmp
 cpp_settings = $(cxx_version) $(cpp_command)
 link_settings = $(LDFLAGS) $(LDLIBS)
+sanitize_program = $(error $(PROGRAM) has no kernels to sanitize)
 
 else
 
 label := nvcc
+ifneq ($(findstring `,$(CURDIR))$(findstring $$$(open),$(CURDIR)),)
+problem := nvcc gives this folder's path to a shell, which would take part of it for a command: move or rename $(CURDIR)
+endif
 # Calling a device function in another file takes relocatable code, which can cost a little speed,
 # so it is on only where there is another file.
 device_flags = $(foreach sm,$(sms),'-gencode=arch=compute_$(sm),code=[sm_$(sm),compute_$(sm)]') \
-    $(if $(word 2,$(filter %.cu,$(SOURCES))),-rdc=true) $(if $(filter 1,$(dbg)),-G,-lineinfo)
+    $(if $(word 2,$(filter %.cu,$(SOURCES))),-rdc=true) $(line_flags)
+# nvcc cannot write line information for a path with a double quote or a backslash in it.
+line_flags = $(if $(findstring ",$(CURDIR))$(findstring \,$(CURDIR)),,$(if $(filter 1,$(dbg)),-G,-lineinfo))
 # nvcc splits options at commas and claims some of gcc's for itself, so the host compiler reads its
 # options from a response file that nvcc never looks into.
 nvcc_command = $(nvcc) -ccbin $(cxx) -Wno-deprecated-gpu-targets -Xcompiler @$(obj)/$(1).options
@@ -280,6 +295,14 @@ cpp_settings = $(found_nvcc) $(nvcc_version) $(found_cxx) $(cxx_version) $(stand
     $(NVCC_PREPEND_FLAGS) $(EXTRA_NVCCFLAGS) $(NVCC_APPEND_FLAGS)
 cuda_settings = $(cpp_settings) $(device_flags)
 link_settings = $(LDFLAGS) $(LDLIBS)
+
+# clang reads the toolkit's headers for editors, and wants two things that some toolkits lack.
+toolkit_include = $(shell cd "$$(dirname $(nvcc))/.." && for include in targets/*/include include; do \
+    [ -f "$$include/cuda_runtime.h" ] && cd "$$include" >/dev/null && pwd && break; done)
+editor_includes = -isystem $(call quote,$(toolkit_include)) -isystem $(call quote,$(toolkit_include)/cccl)
+editor_cuda = --cuda-path=$(call quote,$(toolkit_include)/..) --no-cuda-version-check -Wno-unknown-cuda-version \
+    -D_NV_RSQRT_SPECIFIER= -idirafter $(obj)/editor
+editor_files = mkdir -p $(obj)/editor && touch $(obj)/editor/curand_mtgp32_kernel.h
 
 define sanitize_program
 @PATH=$$(dirname $(nvcc)):$$PATH; \
@@ -339,6 +362,28 @@ $(obj)/linked: $(objects) $(obj)/link.stamp $(shell [ -f $(program) ] || echo FO
 
 -include $(objects:=.d)
 
+# clangd does not understand nvcc's options, so each file gets clang's. compile-entries prints one
+# entry a line, so that several programs can share a file.
+.PHONY: compile-entries compile_commands.json
+compile-entries:
+	$(stop_on_problem)
+	@$(editor_files)
+	@text() { printf %s "$$1" | sed -e 's/[\\"]/\\&/g' -e 's/.*/"&"/'; }; \
+	for file in $(SOURCES) $(call find_in_project,-name '*.cuh' -o -name '*.h' -o -name '*.hpp'); do \
+	    case $$file in \
+	        $(if $(HOST_ONLY),*,*.cpp | *.cc | *.cxx)) set -- -x c++ ;; \
+	        *) set -- -x cuda --cuda-host-only -nocudalib $(editor_cuda) ;; \
+	    esac; \
+	    printf '{"directory": %s, "file": %s, "arguments": ["clang++"' "$$(text "$$PWD")" "$$(text "$$file")"; \
+	    for word in "$$@" $(standard) $(includes) $(editor_includes) -Wno-pragma-once-outside-header $(CPPFLAGS) \
+	        $(filter -D% -U% -I%,$(CXXFLAGS) $(EXTRA_NVCCFLAGS)) -c "$$file"; do printf ', %s' "$$(text "$$word")"; done; \
+	    echo ']}'; \
+	done
+
+compile_commands.json:
+	@$(MAKE) -s --no-print-directory -f $(firstword $(MAKEFILE_LIST)) compile-entries >$@.tmp || { rm -f $@.tmp; exit 1; }
+	@$(finish_compile_commands)
+
 # Other files in bin are the user's, so folders go only if they are then empty.
 clean:
 	$(Q)for folder in $(addprefix $(BIN_DIR)/$(found_os)/,release debug emurelease emudebug/sanitize emudebug); do \
@@ -353,6 +398,8 @@ Goals:
   make run              build it and run it
   make test             run it, and fail unless its exit status is 0
   make sanitize         run it under tools that find memory errors and races
+  make compile_commands.json
+                        tell clangd, and so editors, how to read the source
   make clean            remove what make built
 endef
 

@@ -2,19 +2,22 @@
 # Runs samples and judges them. A sample passes only if it both prints its PASS line and exits with
 # 0, within SMOKE_TIMEOUT seconds.
 #
-#     smoke.sh --bin FOLDER [--show] [--emulated] SAMPLE... [-- ARGUMENT...]
+#     smoke.sh --bin FOLDER [--show] [--emulated] [--doctor COMMAND] SAMPLE... [-- ARGUMENT...]
 #
 # --show      prints each sample's output and ends with a verdict, instead of one line a sample
 # --emulated  runs each sample in both thread orders, which exposes a missing barrier
+# --doctor    is a shell command to run after a failure, before the last line
 set -u
 
 bin=.
 show=false
 emulated=false
+doctor=:
 samples=
 while [ $# -gt 0 ]; do
     case $1 in
         --bin) bin=$2 && shift ;;
+        --doctor) doctor=$2 && shift ;;
         --show) show=true ;;
         --emulated) emulated=true ;;
         --) shift && break ;;
@@ -73,7 +76,14 @@ judge() {
 passed=0 failed=0 skipped=0 speed=
 for sample in $samples; do
     $show && printf '\n== %s\n' "$sample"
-    judge "$bin/$sample" "$@"
+    if [ "$sample" != cudaDoctor ]; then
+        judge "$bin/$sample" "$@"
+    elif $emulated; then
+        result=SKIP reason='it examines real GPUs only'
+    else
+        judge "$bin/$sample"
+        [ "$result" = FAIL ] && doctor=: # its findings are about to be shown
+    fi
     if $emulated && ! $show && [ "$result" = PASS ]; then
         judge env CUDA_EMU_ORDER=reverse "$bin/$sample" "$@"
         reason=${reason:+$reason, with the threads in reverse order}
@@ -94,6 +104,8 @@ for sample in $samples; do
         FAIL) failed=$((failed + 1)) ;;
     esac
 done
+
+[ "$failed" -eq 0 ] || sh -c "$doctor"
 
 total=$((passed + failed + skipped))
 caveat=

@@ -27,6 +27,9 @@ cpp_settings = $(cxx) $(cxx_version) $(cpp_options)
 cuda_settings = $(cpp_settings)
 link_settings = $(LDFLAGS) $(LDLIBS)
 
+editor_includes = -isystem $(emu_dir)/include
+editor_cuda = -nocudainc -D__CUDACC__ -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
+
 define test_program
 $(Q)$(program) $(ARGS)
 @echo 'Again, with the threads in reverse order:'

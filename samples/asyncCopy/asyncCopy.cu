@@ -15,7 +15,8 @@ constexpr std::uint64_t kDefaultCount = starter::kEmulated ? 20003 : 1U << 25U;
 starter::Footprint footprint(std::uint64_t count) {
     const std::uint64_t bytes = starter::saturating_product(count, sizeof(float));
     // On the host: ordinary input, pinned input, pinned output, and the staging buffers.
-    return {bytes, starter::saturating_sum(starter::saturating_product(bytes, 3), async_copy::Stager::kMostPinnedBytes)};
+    return {bytes, starter::saturating_sum(starter::saturating_product(bytes, 3),
+                                           async_copy::Stager::kMostPinnedBytes)};
 }
 
 struct Buffers {
@@ -36,18 +37,21 @@ void upload_steps(Buffers& buffers, starter::StepTable& table) {
     const std::size_t bytes = buffers.in.bytes();
     float* on_device = buffers.on_device.data();
     std::vector<float> ordinary(buffers.in.size());
-    for (std::size_t i = 0; i < ordinary.size(); ++i) buffers.in.data()[i] = ordinary[i] = starter::random_float(1, i);
+    for (std::size_t i = 0; i < ordinary.size(); ++i)
+        buffers.in.data()[i] = ordinary[i] = starter::random_float(1, i);
 
     const auto step = [&](const char* name, const auto& upload) {
         buffers.poison();
         upload();
         STARTER_CHECK(cudaMemcpy(buffers.out.data(), on_device, bytes, cudaMemcpyDeviceToHost));
-        starter::verify(name, buffers.out.data(), ordinary.size(), [&](std::size_t i) { return ordinary[i]; });
+        starter::verify(name, buffers.out.data(), ordinary.size(),
+                        [&](std::size_t i) { return ordinary[i]; });
         table.add(name, [&] { return starter::median_host_ms(upload); });
     };
     const auto plain_copy = [&](const float* from) {
         STARTER_CHECK(cudaMemcpy(on_device, from, bytes, cudaMemcpyHostToDevice));
-        STARTER_CHECK(cudaDeviceSynchronize());  // a copy from ordinary memory returns a little early
+        STARTER_CHECK(
+            cudaDeviceSynchronize());  // a copy from ordinary memory returns a little early
     };
     step("pageable", [&] { plain_copy(ordinary.data()); });
     step("pinned", [&] { plain_copy(buffers.in.data()); });
@@ -58,9 +62,12 @@ void upload_steps(Buffers& buffers, starter::StepTable& table) {
 // Verifies both steps on the values that `make` gives, and times them too if there is a table.
 template <typename Make>
 void job_steps(Buffers& buffers, Make make, double tolerance, starter::StepTable* table) {
-    const async_copy::Job job = {buffers.in.data(), buffers.on_device.data(), buffers.out.data(), buffers.in.size()};
+    const async_copy::Job job = {buffers.in.data(), buffers.on_device.data(), buffers.out.data(),
+                                 buffers.in.size()};
     for (std::size_t i = 0; i < job.count; ++i) buffers.in.data()[i] = make(2, i);
-    const auto wanted = [&](std::size_t i) { return double{job.in[i]} + async_copy::kTimeSteps * double{async_copy::kStride}; };
+    const auto wanted = [&](std::size_t i) {
+        return double{job.in[i]} + async_copy::kTimeSteps * double{async_copy::kStride};
+    };
 
     const auto step = [&](const char* name, const auto& run) {
         buffers.poison();
@@ -74,19 +81,25 @@ void job_steps(Buffers& buffers, Make make, double tolerance, starter::StepTable
 }
 
 void print_stages(Buffers& buffers, double overlapped_ms, starter::Report& report) {
-    const async_copy::Job job = {buffers.in.data(), buffers.on_device.data(), buffers.out.data(), buffers.in.size()};
+    const async_copy::Job job = {buffers.in.data(), buffers.on_device.data(), buffers.out.data(),
+                                 buffers.in.size()};
     const double upload_ms = starter::median_gpu_ms([&] { job.upload(nullptr); });
     const double compute_ms = starter::median_gpu_ms([&] { job.compute(nullptr); });
     const double download_ms = starter::median_gpu_ms([&] { job.download(nullptr); });
-    report.print(starter::format("\nAlone, the stages take %.3f ms to upload, %.3f ms to compute and %.3f ms to download.\n"
-                                 "Overlapped, the job takes %.2f times as long as the slowest of them.\n\n",
-                                 upload_ms, compute_ms, download_ms, overlapped_ms / std::max({upload_ms, compute_ms, download_ms})));
-    report.add_member("stages_ms", starter::Json::object({{"upload", upload_ms}, {"compute", compute_ms}, {"download", download_ms}}));
+    report.print(starter::format(
+        "\nAlone, the stages take %.3f ms to upload, %.3f ms to compute and %.3f ms to download.\n"
+        "Overlapped, the job takes %.2f times as long as the slowest of them.\n\n",
+        upload_ms, compute_ms, download_ms,
+        overlapped_ms / std::max({upload_ms, compute_ms, download_ms})));
+    report.add_member("stages_ms", starter::Json::object({{"upload", upload_ms},
+                                                          {"compute", compute_ms},
+                                                          {"download", download_ms}}));
 }
 
 void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Report& report) {
     Buffers buffers(count);
-    const starter::Workload workload = starter::moving_bytes(buffers.in.bytes(), starter::link_gb_per_s(starter::LinkReader().read(device).best));
+    const starter::Workload workload = starter::moving_bytes(
+        buffers.in.bytes(), starter::link_gb_per_s(starter::LinkReader().read(device).best));
 
     report.print(starter::format("[Upload of %zu floats]\n", count));
     starter::StepTable uploads(report, device, workload);
@@ -96,7 +109,8 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
     job_steps(buffers, starter::random_whole, 0, nullptr);
     // The stride is a power of two, so a value is rounded only when it grows past another. Those
     // roundings add up to less than twice the last.
-    const double tolerance = 2 * starter::kFloatRounding * (async_copy::kTimeSteps * double{async_copy::kStride} + 1);
+    const double tolerance =
+        2 * starter::kFloatRounding * (async_copy::kTimeSteps * double{async_copy::kStride} + 1);
     starter::StepTable jobs(report, device, workload);
     job_steps(buffers, starter::random_float, tolerance, &jobs);
     if (!device.emulated) print_stages(buffers, jobs.last_ms(), report);
@@ -110,10 +124,14 @@ int main(int argc, char** argv) {
     const starter::Program program = {
         "asyncCopy",
         "Uploads data in three ways, then overlaps the copies with a kernel.",
-        {starter::size_option("size", "floats to copy (default 2^25, or less to fit)", size), starter::device_option(index)}};
+        {starter::size_option("size", "floats to copy (default 2^25, or less to fit)", size),
+         starter::device_option(index)}};
 
     return starter::run_sample(argc, argv, program, [&](starter::Report& report) {
         const starter::DeviceInfo device = starter::use_device(index, report);
-        lesson(device, starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint), report);
+        lesson(
+            device,
+            starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint),
+            report);
     });
 }

@@ -1,5 +1,5 @@
-// A whole job: upload, compute, download. A GPU has separate engines for the three, so with the data
-// in chunks, one chunk can arrive while a second is computed and a third leaves.
+// A whole job: upload, compute, download. A GPU has separate engines for the three, so with the
+// data in chunks, one chunk can arrive while a second is computed and a third leaves.
 #pragma once
 
 #include <algorithm>
@@ -38,14 +38,17 @@ struct Job {
 
     // Each only puts work on the stream.
     void upload(cudaStream_t stream) const {
-        STARTER_CHECK(cudaMemcpyAsync(on_device, in, count * sizeof(float), cudaMemcpyHostToDevice, stream));
+        STARTER_CHECK(
+            cudaMemcpyAsync(on_device, in, count * sizeof(float), cudaMemcpyHostToDevice, stream));
     }
     void compute(cudaStream_t stream) const {
-        advance_kernel<<<starter::grid_size(starter::ceil_div(count, kThreads)), kThreads, 0, stream>>>(on_device, count);
+        advance_kernel<<<starter::grid_size(starter::ceil_div(count, kThreads)), kThreads, 0,
+                         stream>>>(on_device, count);
         STARTER_CHECK(cudaGetLastError());
     }
     void download(cudaStream_t stream) const {
-        STARTER_CHECK(cudaMemcpyAsync(out, on_device, count * sizeof(float), cudaMemcpyDeviceToHost, stream));
+        STARTER_CHECK(
+            cudaMemcpyAsync(out, on_device, count * sizeof(float), cudaMemcpyDeviceToHost, stream));
     }
 };
 
@@ -60,13 +63,14 @@ inline void run_serial(const Job& job) {
 // One stream for each stage, and events that hand a chunk from one to the next.
 class Pipeline {
   public:
-    // Nothing overlaps the first chunk's upload or the last one's download, so chunks should be many.
-    // But each costs several calls, so they should not be tiny.
+    // Nothing overlaps the first chunk's upload or the last one's download, so chunks should be
+    // many. But each costs several calls, so they should not be tiny.
     static constexpr std::size_t kChunks = 48;
     static constexpr std::size_t kSmallestChunk = starter::kEmulated ? 4096 : 1U << 20U;
 
     void run(const Job& job) const {
-        const std::size_t chunk = starter::ceil_div(job.count, kChunks * kSmallestChunk) * kSmallestChunk;
+        const std::size_t chunk =
+            starter::ceil_div(job.count, kChunks * kSmallestChunk) * kSmallestChunk;
         for (std::size_t start = 0; start < job.count; start += chunk) {
             const Job part = job.part(start, chunk);
             part.upload(uploads_);

@@ -1,8 +1,8 @@
 // A fast upload from ordinary memory.
 //
 // The GPU can read only pinned memory, so cudaMemcpy passes ordinary memory through a pinned buffer
-// of its own, with one thread, and that thread's memcpy is slower than the link. Here several threads
-// do the same, each with two small buffers: it fills one while the GPU reads the other.
+// of its own, with one thread, and that thread's memcpy is slower than the link. Here several
+// threads do the same, each with two small buffers: it fills one while the GPU reads the other.
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,8 @@ namespace async_copy {
 
 class Stager {
   public:
-    static constexpr std::size_t kChunkBytes = starter::kEmulated ? 8 * starter::kKiB : 2 * starter::kMiB;
+    static constexpr std::size_t kChunkBytes =
+        starter::kEmulated ? 8 * starter::kKiB : 2 * starter::kMiB;
     static constexpr unsigned kMostThreads = 12;
     static constexpr std::size_t kMostPinnedBytes = kChunkBytes * 2 * kMostThreads;
 
@@ -40,15 +41,18 @@ class Stager {
                 char* buffer = worker.buffers.data() + turn * kChunkBytes;
                 STARTER_CHECK(cudaEventSynchronize(worker.emptied[turn]));  // the GPU has read it
                 std::memcpy(buffer, static_cast<const char*>(from) + start, count);
-                STARTER_CHECK(cudaMemcpyAsync(static_cast<char*>(to) + start, buffer, count, cudaMemcpyHostToDevice, worker.stream));
+                STARTER_CHECK(cudaMemcpyAsync(static_cast<char*>(to) + start, buffer, count,
+                                              cudaMemcpyHostToDevice, worker.stream));
                 STARTER_CHECK(cudaEventRecord(worker.emptied[turn], worker.stream));
             }
             STARTER_CHECK(cudaStreamSynchronize(worker.stream));
         };
 
-        const std::size_t busy = std::min<std::size_t>(workers_.size(), starter::ceil_div(bytes, kChunkBytes));
+        const std::size_t busy =
+            std::min<std::size_t>(workers_.size(), starter::ceil_div(bytes, kChunkBytes));
         std::vector<std::future<void>> helpers;
-        for (std::size_t i = 1; i < busy; ++i) helpers.push_back(std::async(std::launch::async, work, std::ref(workers_[i])));
+        for (std::size_t i = 1; i < busy; ++i)
+            helpers.push_back(std::async(std::launch::async, work, std::ref(workers_[i])));
         work(workers_.front());
         for (std::future<void>& helper : helpers) helper.get();  // passes on what a helper threw
     }

@@ -25,12 +25,14 @@ inline std::optional<double> percent_of_limit(const Sweep& sweep, const Curve& c
 }
 
 inline bool helped_by_cache(const Sweep& sweep, const Curve& curve) {
-    return sweep.direction == Direction::on_device && sweep.sizes.back() < 4 * curve.device.l2_bytes;
+    return sweep.direction == Direction::on_device &&
+           sweep.sizes.back() < 4 * curve.device.l2_bytes;
 }
 
 inline bool link_is_reduced(const starter::HostLink& link) {
     return link.current && link.best &&
-           (link.current->generation < link.best->generation || link.current->width < link.best->width);
+           (link.current->generation < link.best->generation ||
+            link.current->width < link.best->width);
 }
 
 inline std::string curve_name(const Sweep& sweep, const Curve& curve) {
@@ -39,14 +41,18 @@ inline std::string curve_name(const Sweep& sweep, const Curve& curve) {
 
 // "GPU 0 upload: 41.5 GB/s, 66% of PCIe 5.0 x16 (63.0 GB/s)"
 inline std::string share_text(const Sweep& sweep, const Curve& curve) {
-    std::string text = curve_name(sweep, curve) + starter::format(": %.1f GB/s, ", curve.gb_per_s.back());
+    std::string text =
+        curve_name(sweep, curve) + starter::format(": %.1f GB/s, ", curve.gb_per_s.back());
     const std::optional<double> limit = limit_gb_per_s(sweep.direction, curve);
     if (!limit) {
-        return text + "limit unknown" + (curve.link.other.empty() ? "" : " (" + curve.link.other + ")");
+        return text + "limit unknown" +
+               (curve.link.other.empty() ? "" : " (" + curve.link.other + ")");
     }
-    const std::string hardware = curve.link.current ? starter::link_name(*curve.link.current) : "its memory's peak";
-    text += starter::format("%.0f%% of %s (%.1f GB/s%s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(), *limit,
-                            sweep.direction == Direction::both_ways ? " for the two directions together" : "");
+    const std::string hardware =
+        curve.link.current ? starter::link_name(*curve.link.current) : "its memory's peak";
+    text += starter::format(
+        "%.0f%% of %s (%.1f GB/s%s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(),
+        *limit, sweep.direction == Direction::both_ways ? " for the two directions together" : "");
     if (helped_by_cache(sweep, curve)) text += "; at this size the L2 cache helps";
     if (curve.link.best && link_is_reduced(curve.link)) {
         text += "; the link should reach " + starter::link_name(*curve.link.best);
@@ -55,7 +61,8 @@ inline std::string share_text(const Sweep& sweep, const Curve& curve) {
 }
 
 // Nothing where the measurement is not one that should come near the limit.
-inline std::optional<bool> is_slow(const Settings& settings, const Sweep& sweep, const Curve& curve) {
+inline std::optional<bool> is_slow(const Settings& settings, const Sweep& sweep,
+                                   const Curve& curve) {
     const std::optional<double> percent = percent_of_limit(sweep, curve);
     if (!percent || sweep.sizes.back() < kSmallestJudgedBytes || helped_by_cache(sweep, curve)) {
         return std::nullopt;
@@ -69,7 +76,8 @@ inline std::optional<bool> is_slow(const Settings& settings, const Sweep& sweep,
     return *percent < kLowLinkPercent || link_is_reduced(curve.link);
 }
 
-inline std::vector<std::string> assessment_notes(const Settings& settings, const std::vector<Sweep>& sweeps) {
+inline std::vector<std::string> assessment_notes(const Settings& settings,
+                                                 const std::vector<Sweep>& sweeps) {
     std::vector<std::string> notes;
     std::vector<std::string> slow;
     std::vector<std::string> fine;
@@ -87,7 +95,8 @@ inline std::vector<std::string> assessment_notes(const Settings& settings, const
     } else if (fine.size() == notes.size()) {
         notes.emplace_back("Speed: as expected for this hardware.");
     } else if (!fine.empty()) {
-        notes.push_back("Speed: as expected for " + starter::join(fine, ", ") + "; the rest was not judged.");
+        notes.push_back("Speed: as expected for " + starter::join(fine, ", ") +
+                        "; the rest was not judged.");
     }
     return notes;
 }
@@ -102,12 +111,14 @@ inline void require_min_percent(double min_percent, const std::vector<Sweep>& sw
             if (!percent) {
                 unknown.push_back(curve_name(sweep, curve));
             } else if (*percent < min_percent) {
-                low.push_back(curve_name(sweep, curve) + starter::format(" reached %.1f%%", *percent));
+                low.push_back(curve_name(sweep, curve) +
+                              starter::format(" reached %.1f%%", *percent));
             }
         }
     }
     if (!low.empty()) {
-        throw starter::Failure(starter::format("below --min-percent=%g: ", min_percent) + starter::join(low, ", "));
+        throw starter::Failure(starter::format("below --min-percent=%g: ", min_percent) +
+                               starter::join(low, ", "));
     }
     if (!unknown.empty()) {
         throw starter::Skip("--min-percent needs a hardware limit, and none is known for " +

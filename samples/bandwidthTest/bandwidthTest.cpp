@@ -23,9 +23,10 @@ std::vector<starter::DeviceInfo> choose_devices(const Settings& settings, starte
 void add_measurements(const Sweep& sweep, starter::Report& report) {
     for (const Curve& curve : sweep.curves) {
         for (std::size_t i = 0; i < sweep.sizes.size(); ++i) {
-            report.add_measurement({names_of(sweep.direction).json, curve.device.index, sweep.sizes[i],
-                                    curve.gb_per_s[i], "GB/s", limit_gb_per_s(sweep.direction, curve),
-                                    bytes_moved(sweep.direction, sweep.sizes[i]) / curve.gb_per_s[i] / 1e6});
+            report.add_measurement(
+                {names_of(sweep.direction).json, curve.device.index, sweep.sizes[i],
+                 curve.gb_per_s[i], "GB/s", limit_gb_per_s(sweep.direction, curve),
+                 bytes_moved(sweep.direction, sweep.sizes[i]) / curve.gb_per_s[i] / 1e6});
         }
     }
 }

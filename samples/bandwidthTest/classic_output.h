@@ -19,7 +19,8 @@ inline std::string devices_text(const Settings& settings,
     }
     text += "Running on...\n\n";
     for (const starter::DeviceInfo& device : devices) {
-        text += starter::format(" Device %d: %s\n", device.index, starter::printable(device.name).c_str());
+        text += starter::format(" Device %d: %s\n", device.index,
+                                starter::printable(device.name).c_str());
     }
     return text + starter::format(" %s Mode\n\n", kModes[static_cast<int>(settings.mode)]);
 }
@@ -48,7 +49,8 @@ inline std::string csv_text(const Settings& settings, const Sweep& sweep) {
     std::string text;
     for (std::size_t i = 0; i < sweep.sizes.size(); ++i) {
         text += starter::format(
-            "bandwidthTest-%s, Bandwidth = %.1f GB/s, Time = %.5f s, Size = %s bytes, NumDevsUsed = %zu\n",
+            "bandwidthTest-%s, Bandwidth = %.1f GB/s, Time = %.5f s, Size = %s bytes, NumDevsUsed "
+            "= %zu\n",
             tag.c_str(), total_gb_per_s(sweep, i), copy_seconds(sweep, i),
             std::to_string(sweep.sizes[i]).c_str(), sweep.curves.size());
     }

@@ -22,7 +22,7 @@ constexpr std::size_t kFewestBatches = 3;
 // starts until the last one stops, so no rate gains from a rival that is late or has finished, and
 // the rates may be added.
 std::vector<double> time_together(const std::vector<Transfer>& transfers, std::uint64_t bytes,
-                                         double budget_ms) {
+                                  double budget_ms) {
     std::atomic<std::size_t> started{0};
     std::atomic<std::size_t> finished{0};
     std::atomic<bool> failed{false};
@@ -51,7 +51,8 @@ std::vector<double> time_together(const std::vector<Transfer>& transfers, std::u
     threads.reserve(transfers.size());
     for (const Transfer& transfer : transfers) {
         const auto work = [&] { return releasing_on_failure([&] { return time_one(transfer); }); };
-        threads.push_back(releasing_on_failure([&] { return std::async(std::launch::async, work); }));
+        threads.push_back(
+            releasing_on_failure([&] { return std::async(std::launch::async, work); }));
     }
     std::vector<double> copy_ms;
     copy_ms.reserve(threads.size());
@@ -60,9 +61,11 @@ std::vector<double> time_together(const std::vector<Transfer>& transfers, std::u
 }
 
 // An idle link drops to a lower speed to save power, so it is read while a copy is running.
-starter::HostLink link_under_load(const starter::LinkReader& links, const starter::DeviceInfo& device,
-                                         const Transfer& transfer, std::uint64_t bytes) {
-    std::future<starter::HostLink> link = std::async(std::launch::async, [&] { return links.read(device); });
+starter::HostLink link_under_load(const starter::LinkReader& links,
+                                  const starter::DeviceInfo& device, const Transfer& transfer,
+                                  std::uint64_t bytes) {
+    std::future<starter::HostLink> link =
+        std::async(std::launch::async, [&] { return links.read(device); });
     do {
         transfer.time_ms(bytes, 1);
     } while (link.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
@@ -72,7 +75,7 @@ starter::HostLink link_under_load(const starter::LinkReader& links, const starte
 }  // namespace
 
 std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direction,
-                                             const std::vector<starter::DeviceInfo>& devices) {
+                                      const std::vector<starter::DeviceInfo>& devices) {
     const auto need = [&](std::uint64_t bytes) -> starter::Footprint {
         const std::uint64_t twice = starter::saturating_product(bytes, 2);
         if (direction == Direction::on_device) return {twice, 0};
@@ -96,15 +99,16 @@ std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direct
     return planned;
 }
 
-void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::DeviceInfo>& devices,
-                    const starter::LinkReader& links) {
+void measure(Sweep& sweep, const Settings& settings,
+             const std::vector<starter::DeviceInfo>& devices, const starter::LinkReader& links) {
     const std::vector<Direction> ways = sweep.direction == Direction::both_ways
                                             ? std::vector{Direction::upload, Direction::download}
                                             : std::vector{sweep.direction};
     std::vector<Transfer> transfers;
     for (const starter::DeviceInfo& device : devices) {
         STARTER_CHECK(cudaSetDevice(device.index));
-        for (const Direction way : ways) transfers.emplace_back(settings, device.index, way, sweep.sizes.back());
+        for (const Direction way : ways)
+            transfers.emplace_back(settings, device.index, way, sweep.sizes.back());
         sweep.curves.push_back({device, {}, std::vector<double>(sweep.sizes.size())});
     }
 
@@ -112,11 +116,12 @@ void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::
     for (std::size_t i = 0; i < sweep.sizes.size(); ++i) {
         const std::uint64_t bytes = sweep.sizes[i];
         if (sweep.sizes.size() > 1) {
-            progress.show(starter::format("%s: size %zu of %zu", names_of(sweep.direction).plain, i + 1, sweep.sizes.size()));
+            progress.show(starter::format("%s: size %zu of %zu", names_of(sweep.direction).plain,
+                                          i + 1, sweep.sizes.size()));
         }
         for (Transfer& transfer : transfers) transfer.verify(bytes);
-        const std::vector<double> copy_ms =
-            time_together(transfers, bytes, sweep.sizes.size() > 1 ? kSweepBudgetMs : kQuickBudgetMs);
+        const std::vector<double> copy_ms = time_together(
+            transfers, bytes, sweep.sizes.size() > 1 ? kSweepBudgetMs : kQuickBudgetMs);
         for (std::size_t t = 0; t < transfers.size(); ++t) {
             sweep.curves[t / ways.size()].gb_per_s[i] +=
                 starter::gb_per_s(bytes_moved(ways[t % ways.size()], bytes), copy_ms[t]);
@@ -125,7 +130,8 @@ void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::
 
     if (sweep.direction == Direction::on_device) return;
     for (std::size_t d = 0; d < devices.size(); ++d) {
-        sweep.curves[d].link = link_under_load(links, devices[d], transfers[d * ways.size()], sweep.sizes.back());
+        sweep.curves[d].link =
+            link_under_load(links, devices[d], transfers[d * ways.size()], sweep.sizes.back());
     }
 }
 

@@ -13,7 +13,7 @@ std::vector<std::uint64_t> plan_sizes(const Settings& settings, Direction direct
                                       const std::vector<starter::DeviceInfo>& devices);
 
 // Fills in the curves of a sweep whose direction and sizes are set.
-void measure(Sweep& sweep, const Settings& settings, const std::vector<starter::DeviceInfo>& devices,
-             const starter::LinkReader& links);
+void measure(Sweep& sweep, const Settings& settings,
+             const std::vector<starter::DeviceInfo>& devices, const starter::LinkReader& links);
 
 }  // namespace bandwidth

@@ -13,7 +13,9 @@ namespace bandwidth {
 
 using Word = unsigned long long;  // the 64-bit type that atomicAdd takes
 
-inline std::uint64_t words_in(std::uint64_t bytes) { return starter::ceil_div(bytes, sizeof(Word)); }
+inline std::uint64_t words_in(std::uint64_t bytes) {
+    return starter::ceil_div(bytes, sizeof(Word));
+}
 
 // Word `i` of a buffer whose first `bytes` bytes hold the pattern. The rest holds its complement,
 // so with `bytes` at 0 this is a poison in which a copy has to change every bit.
@@ -31,17 +33,19 @@ __host__ __device__ inline void fill_share(Word* words, std::uint64_t count, std
 }
 
 // Counting the right words, not the wrong ones, means that a check which never ran cannot pass.
-__host__ __device__ inline Word count_right_share(const Word* words, std::uint64_t count, std::uint64_t bytes,
-                                                  std::uint64_t first = 0, std::uint64_t stride = 1) {
+__host__ __device__ inline Word count_right_share(const Word* words, std::uint64_t count,
+                                                  std::uint64_t bytes, std::uint64_t first = 0,
+                                                  std::uint64_t stride = 1) {
     Word right = 0;
-    for (std::uint64_t i = first; i < count; i += stride) right += words[i] == expected_word(i, bytes) ? 1 : 0;
+    for (std::uint64_t i = first; i < count; i += stride)
+        right += words[i] == expected_word(i, bytes) ? 1 : 0;
     return right;
 }
 
 void fill_on_device(Word* words, std::uint64_t count, std::uint64_t bytes, cudaStream_t stream);
 
 // `counter` is one word of device memory to work in.
-Word count_right_on_device(const Word* words, std::uint64_t count, std::uint64_t bytes, Word* counter,
-                           cudaStream_t stream);
+Word count_right_on_device(const Word* words, std::uint64_t count, std::uint64_t bytes,
+                           Word* counter, cudaStream_t stream);
 
 }  // namespace bandwidth

@@ -30,9 +30,12 @@ struct Axes {
     int rate_steps = 0;
 
     double x(double bytes) const {
-        return kLeft + (kRight - kLeft) * (std::log10(bytes) - first_decade) / (last_decade - first_decade);
+        return kLeft +
+               (kRight - kLeft) * (std::log10(bytes) - first_decade) / (last_decade - first_decade);
     }
-    double y(double rate) const { return bottom - (bottom - top) * rate / (rate_step * rate_steps); }
+    double y(double rate) const {
+        return bottom - (bottom - top) * rate / (rate_step * rate_steps);
+    }
 };
 
 inline Axes axes_for(const Sweep& sweep, double panel_top) {
@@ -45,8 +48,9 @@ inline Axes axes_for(const Sweep& sweep, double panel_top) {
     axes.top = panel_top + 30;
     axes.bottom = panel_top + kPanelHeight - 55;
     axes.first_decade = static_cast<int>(std::log10(static_cast<double>(sweep.sizes.front())));
-    axes.last_decade = std::max(axes.first_decade + 1,
-                                static_cast<int>(std::ceil(std::log10(static_cast<double>(sweep.sizes.back())))));
+    axes.last_decade =
+        std::max(axes.first_decade + 1,
+                 static_cast<int>(std::ceil(std::log10(static_cast<double>(sweep.sizes.back())))));
     const double power = std::pow(10, std::floor(std::log10(highest)));
     axes.rate_step = power * (highest > 5 * power ? 1 : highest > 2 * power ? 0.5 : 0.2);
     axes.rate_steps = static_cast<int>(std::ceil(1.08 * highest / axes.rate_step));
@@ -58,8 +62,9 @@ inline std::string grid_svg(const Axes& axes) {
     std::string body;
     for (int step = 0; step <= axes.rate_steps; ++step) {
         const double y = axes.y(step * axes.rate_step);
-        body += svg::line(Axes::kLeft, y, Axes::kRight, y, "stroke='#ddd'") +
-                svg::text(Axes::kLeft - 8, y + 4, "end", starter::format("%g", step * axes.rate_step));
+        body +=
+            svg::line(Axes::kLeft, y, Axes::kRight, y, "stroke='#ddd'") +
+            svg::text(Axes::kLeft - 8, y + 4, "end", starter::format("%g", step * axes.rate_step));
     }
     for (int decade = axes.first_decade; decade <= axes.last_decade; ++decade) {
         const double x = axes.x(std::pow(10, decade));
@@ -67,7 +72,8 @@ inline std::string grid_svg(const Axes& axes) {
                 svg::text(x, axes.bottom + 18, "middle",
                           starter::format("%g %s", std::pow(10, decade % 3), kUnits[decade / 3]));
     }
-    return body + svg::text((Axes::kLeft + Axes::kRight) / 2, axes.bottom + 36, "middle", "Size of one copy");
+    return body + svg::text((Axes::kLeft + Axes::kRight) / 2, axes.bottom + 36, "middle",
+                            "Size of one copy");
 }
 
 // Told apart with any colour vision.
@@ -97,24 +103,28 @@ inline std::string curve_svg(const Sweep& sweep, std::size_t index, const Axes& 
         const double y = axes.y(*limit);
         body += svg::line(Axes::kLeft, y, Axes::kRight, y,
                           starter::format("stroke='%s' stroke-dasharray='6 4'", colour)) +
-                svg::text(Axes::kLeft + 6, y - 5, "start", starter::format("hardware limit, %.1f GB/s", *limit));
+                svg::text(Axes::kLeft + 6, y - 5, "start",
+                          starter::format("hardware limit, %.1f GB/s", *limit));
     }
     return body;
 }
 
-inline std::string plot_svg(const Settings& settings, const std::vector<Sweep>& sweeps, const std::string& host) {
+inline std::string plot_svg(const Settings& settings, const std::vector<Sweep>& sweeps,
+                            const std::string& host) {
     const std::vector<Curve>& devices = sweeps.front().curves;
     const char* memory = settings.memory == Memory::pinned ? "pinned" : "pageable";
-    std::string body = svg::text(Axes::kLeft, 26, "start",
-                                 "bandwidthTest on " + host +
-                                     (devices.front().device.emulated ? " (emulated: host memory copies, no GPU)" : ""),
-                                 "font-size='16' font-weight='bold'");
+    std::string body = svg::text(
+        Axes::kLeft, 26, "start",
+        "bandwidthTest on " + host +
+            (devices.front().device.emulated ? " (emulated: host memory copies, no GPU)" : ""),
+        "font-size='16' font-weight='bold'");
     double top = 30;
     for (std::size_t i = 0; i < devices.size(); ++i) {
         top += 16;
-        body += svg::text(Axes::kLeft, top, "start",
-                          starter::format("GPU %d: ", devices[i].device.index) + devices[i].device.name,
-                          starter::format("fill='%s'", curve_colour(i)));
+        body +=
+            svg::text(Axes::kLeft, top, "start",
+                      starter::format("GPU %d: ", devices[i].device.index) + devices[i].device.name,
+                      starter::format("fill='%s'", curve_colour(i)));
     }
     top += 10;
     for (const Sweep& sweep : sweeps) {
@@ -123,7 +133,8 @@ inline std::string plot_svg(const Settings& settings, const std::vector<Sweep>& 
                                        ? "read plus written"
                                        : starter::format("%s memory", memory);
         body += svg::text(Axes::kLeft, top + 18, "start",
-                          names_of(sweep.direction).heading + (", " + detail) + ", in GB/s", "font-weight='bold'") +
+                          names_of(sweep.direction).heading + (", " + detail) + ", in GB/s",
+                          "font-weight='bold'") +
                 grid_svg(axes);
         for (std::size_t i = 0; i < sweep.curves.size(); ++i) body += curve_svg(sweep, i, axes);
         top += kPanelHeight;

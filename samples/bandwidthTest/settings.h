@@ -70,30 +70,35 @@ inline std::vector<starter::Option> options(Settings& settings) {
         return starter::lower_case(text) == "all" ? std::optional(kAllDevices)
                                                   : starter::parse_device_number(text);
     };
-    return {
-        starter::value_option("device", "N|all", "the GPU to use (default 0), or all at the same time",
-                              "a device number, counted from 0, or all", settings.device, parse_device),
-        starter::choice_option("memory", {"pinned", "pageable"}, "the kind of host memory (default pinned)",
-                               settings.memory),
-        starter::choice_option("mode", {"quick", "range", "shmoo"},
-                               "one size (default), a range, or 81 sizes up to 68 MB", settings.mode),
-        starter::size_option("start", "range mode: the first size, in bytes", settings.start),
-        starter::size_option("end", "range mode: the last size", settings.end),
-        starter::size_option("increment", "range mode: the step", settings.increment),
-        flag_option("htod", "copy from host to device", settings.htod),
-        flag_option("dtoh", "copy from device to host", settings.dtoh),
-        flag_option("dtod", "copy within the device (default: these three)", settings.dtod),
-        flag_option("bidirectional", "copy to and from the device at the same time", settings.bidirectional),
-        flag_option("wc", "make pinned memory write-combined", settings.write_combined),
-        flag_option("cputiming", "use the host's clock instead of CUDA events", settings.cpu_timing),
-        flag_option("csv", "print each result as one comma-separated line", settings.csv),
-        starter::value_option("min-percent", "N", "fail if a rate is below N% of its hardware limit",
-                              "a number from 0 to 100", settings.min_percent, parse_percent),
-        starter::path_option("plot", "FILE.svg", "draw rate against size", settings.plot_path)};
+    return {starter::value_option(
+                "device", "N|all", "the GPU to use (default 0), or all at the same time",
+                "a device number, counted from 0, or all", settings.device, parse_device),
+            starter::choice_option("memory", {"pinned", "pageable"},
+                                   "the kind of host memory (default pinned)", settings.memory),
+            starter::choice_option("mode", {"quick", "range", "shmoo"},
+                                   "one size (default), a range, or 81 sizes up to 68 MB",
+                                   settings.mode),
+            starter::size_option("start", "range mode: the first size, in bytes", settings.start),
+            starter::size_option("end", "range mode: the last size", settings.end),
+            starter::size_option("increment", "range mode: the step", settings.increment),
+            flag_option("htod", "copy from host to device", settings.htod),
+            flag_option("dtoh", "copy from device to host", settings.dtoh),
+            flag_option("dtod", "copy within the device (default: these three)", settings.dtod),
+            flag_option("bidirectional", "copy to and from the device at the same time",
+                        settings.bidirectional),
+            flag_option("wc", "make pinned memory write-combined", settings.write_combined),
+            flag_option("cputiming", "use the host's clock instead of CUDA events",
+                        settings.cpu_timing),
+            flag_option("csv", "print each result as one comma-separated line", settings.csv),
+            starter::value_option("min-percent", "N",
+                                  "fail if a rate is below N% of its hardware limit",
+                                  "a number from 0 to 100", settings.min_percent, parse_percent),
+            starter::path_option("plot", "FILE.svg", "draw rate against size", settings.plot_path)};
 }
 
 inline std::vector<Direction> directions(const Settings& settings) {
-    const bool classic = !(settings.htod || settings.dtoh || settings.dtod || settings.bidirectional);
+    const bool classic =
+        !(settings.htod || settings.dtoh || settings.dtod || settings.bidirectional);
     std::vector<Direction> chosen;
     if (classic || settings.htod) chosen.push_back(Direction::upload);
     if (classic || settings.dtoh) chosen.push_back(Direction::download);
@@ -111,11 +116,13 @@ inline std::vector<std::uint64_t> range_sizes(const Settings& settings) {
     }
     const std::uint64_t steps = (*settings.end - *settings.start) / *settings.increment;
     if (steps >= kMostSizes) {
-        throw starter::UsageError("--start, --end and --increment give " + std::to_string(steps + 1) +
+        throw starter::UsageError("--start, --end and --increment give " +
+                                  std::to_string(steps + 1) +
                                   " sizes, and the most is 10000: raise --increment");
     }
     std::vector<std::uint64_t> sizes;
-    for (std::uint64_t i = 0; i <= steps; ++i) sizes.push_back(*settings.start + i * *settings.increment);
+    for (std::uint64_t i = 0; i <= steps; ++i)
+        sizes.push_back(*settings.start + i * *settings.increment);
     return sizes;
 }
 
@@ -124,8 +131,8 @@ inline std::vector<std::uint64_t> shmoo_sizes() {
         std::uint64_t end_kb;
         std::uint64_t step_kb;
     };
-    static constexpr Stretch kStretches[] = {{20, 1},       {50, 2},       {100, 10},    {1000, 100},
-                                             {16000, 1000}, {32000, 2000}, {68000, 4000}};
+    static constexpr Stretch kStretches[] = {
+        {20, 1}, {50, 2}, {100, 10}, {1000, 100}, {16000, 1000}, {32000, 2000}, {68000, 4000}};
     std::vector<std::uint64_t> sizes;
     std::uint64_t kb = 0;
     for (const Stretch& stretch : kStretches) {

@@ -28,7 +28,8 @@ class Transfer {
             second_on_device_ = starter::DeviceBuffer<Word>(words);
             other = second_on_device_.data();
         } else if (settings.memory == Memory::pinned) {
-            pinned_ = starter::PinnedBuffer<Word>(words, write_combined_ ? cudaHostAllocWriteCombined : cudaHostAllocDefault);
+            pinned_ = starter::PinnedBuffer<Word>(
+                words, write_combined_ ? cudaHostAllocWriteCombined : cudaHostAllocDefault);
             other = pinned_.data();
         } else {
             pageable_.resize(words);
@@ -58,13 +59,15 @@ class Transfer {
         }
         enqueue_copy(bytes);
         STARTER_CHECK(cudaStreamSynchronize(stream_));
-        const Word right = by_cpu ? count_right_share(destination_, words, bytes)
-                                  : count_right_on_device(destination_, words, bytes, counter_.data(), stream_);
+        const Word right =
+            by_cpu ? count_right_share(destination_, words, bytes)
+                   : count_right_on_device(destination_, words, bytes, counter_.data(), stream_);
         if (right == words) return;
         throw starter::Failure(starter::format(
             "GPU %d %s of %s: %llu of its 8-byte words arrived wrong.\n"
             "  Next step: run `make doctor`. If it happens again, suspect the hardware.",
-            device_, names_of(direction_).plain, starter::format_bytes(bytes).c_str(), words - right));
+            device_, names_of(direction_).plain, starter::format_bytes(bytes).c_str(),
+            words - right));
     }
 
     // The total time of `copies` copies, back to back.

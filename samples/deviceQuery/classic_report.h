@@ -41,7 +41,8 @@ inline std::string hardware_rows(const starter::DeviceInfo& device) {
             format("%.0f MHz (%.2f GHz)", device.clock_khz / 1e3, device.clock_khz / 1e6)) +
         row("Memory Clock rate:", format("%.0f Mhz", device.memory_clock_khz / 1e3)) +
         row("Memory Bus Width:", format("%d-bit", device.memory_bus_bits));
-    if (device.l2_bytes > 0) text += row("L2 Cache Size:", std::to_string(device.l2_bytes) + " bytes");
+    if (device.l2_bytes > 0)
+        text += row("L2 Cache Size:", std::to_string(device.l2_bytes) + " bytes");
     return text;
 }
 
@@ -64,7 +65,8 @@ inline std::string limit_rows(const Attributes& get) {
                       get(cudaDevAttrMaxTexture2DLayeredHeight),
                       get(cudaDevAttrMaxTexture2DLayeredLayers))) +
            row("Total amount of constant memory:", bytes(cudaDevAttrTotalConstantMemory)) +
-           row("Total amount of shared memory per block:", bytes(cudaDevAttrMaxSharedMemoryPerBlock)) +
+           row("Total amount of shared memory per block:",
+               bytes(cudaDevAttrMaxSharedMemoryPerBlock)) +
            row("Total shared memory per multiprocessor:",
                bytes(cudaDevAttrMaxSharedMemoryPerMultiprocessor)) +
            row("Total number of registers available per block:",
@@ -74,7 +76,8 @@ inline std::string limit_rows(const Attributes& get) {
                number(cudaDevAttrMaxThreadsPerMultiProcessor)) +
            row("Maximum number of threads per block:", number(cudaDevAttrMaxThreadsPerBlock)) +
            row("Max dimension size of a thread block (x,y,z):",
-               triple(cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ), 45) +
+               triple(cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY, cudaDevAttrMaxBlockDimZ),
+               45) +
            row("Max dimension size of a grid size    (x,y,z):",
                triple(cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ), 45) +
            row("Maximum memory pitch:", bytes(cudaDevAttrMaxPitch)) +
@@ -95,7 +98,9 @@ inline const char* compute_mode_text(int mode) {
 }
 
 inline std::string feature_rows(const Attributes& get) {
-    const auto yes_no = [&](cudaDeviceAttr attribute) { return get(attribute) != 0 ? "Yes" : "No"; };
+    const auto yes_no = [&](cudaDeviceAttr attribute) {
+        return get(attribute) != 0 ? "Yes" : "No";
+    };
     std::string text =
         row("Concurrent copy and kernel execution:",
             format("%s with %d copy engine(s)", yes_no(cudaDevAttrAsyncEngineCount),
@@ -106,14 +111,15 @@ inline std::string feature_rows(const Attributes& get) {
         row("Alignment requirement for Surfaces:", yes_no(cudaDevAttrSurfaceAlignment)) +
         row("Device has ECC support:", get(cudaDevAttrEccEnabled) != 0 ? "Enabled" : "Disabled");
 #ifdef _WIN32
-    text += row("CUDA Device Driver Mode (TCC or WDDM):", get(cudaDevAttrTccDriver) != 0
-                                                              ? "TCC (Tesla Compute Cluster Driver)"
-                                                              : "WDDM (Windows Display Driver Model)");
+    text += row("CUDA Device Driver Mode (TCC or WDDM):",
+                get(cudaDevAttrTccDriver) != 0 ? "TCC (Tesla Compute Cluster Driver)"
+                                               : "WDDM (Windows Display Driver Model)");
 #endif
-    text += row("Device supports Unified Addressing (UVA):", yes_no(cudaDevAttrUnifiedAddressing)) +
-            row("Device supports Managed Memory:", yes_no(cudaDevAttrManagedMemory)) +
-            row("Device supports Compute Preemption:", yes_no(cudaDevAttrComputePreemptionSupported)) +
-            row("Supports Cooperative Kernel Launch:", yes_no(cudaDevAttrCooperativeLaunch));
+    text +=
+        row("Device supports Unified Addressing (UVA):", yes_no(cudaDevAttrUnifiedAddressing)) +
+        row("Device supports Managed Memory:", yes_no(cudaDevAttrManagedMemory)) +
+        row("Device supports Compute Preemption:", yes_no(cudaDevAttrComputePreemptionSupported)) +
+        row("Supports Cooperative Kernel Launch:", yes_no(cudaDevAttrCooperativeLaunch));
 #if CUDART_VERSION < 13000
     text += row("Supports MultiDevice Co-op Kernel Launch:",
                 yes_no(cudaDevAttrCooperativeMultiDeviceLaunch));
@@ -140,7 +146,8 @@ inline std::optional<std::string> host_link_text(const starter::HostLink& link) 
     const std::optional<starter::PcieLink> shown = link.best ? link.best : link.current;
     if (!shown) return std::nullopt;
     std::string text = starter::link_name(*shown);
-    if (const auto rate = starter::link_gb_per_s(shown)) text += format(", %.1f GB/s each way", *rate);
+    if (const auto rate = starter::link_gb_per_s(shown))
+        text += format(", %.1f GB/s each way", *rate);
     return link.best ? text : text + " (while idle)";
 }
 

@@ -24,7 +24,8 @@ void run_test_kernel() {
     STARTER_CHECK(cudaGetLastError());
     std::vector<unsigned> copy(squares.size());
     STARTER_CHECK(cudaMemcpy(copy.data(), squares.data(), squares.bytes(), cudaMemcpyDeviceToHost));
-    starter::verify("the test kernel", copy.data(), copy.size(), [](std::size_t i) { return i * i; });
+    starter::verify("the test kernel", copy.data(), copy.size(),
+                    [](std::size_t i) { return i * i; });
 }
 
 struct Trial {
@@ -56,9 +57,10 @@ std::string peer_lines(const std::vector<starter::DeviceInfo>& devices) {
             if (from.index == to.index) continue;
             int possible = 0;
             STARTER_CHECK(cudaDeviceCanAccessPeer(&possible, from.index, to.index));
-            text += format("> Peer access from %s (GPU%d) -> %s (GPU%d) : %s\n",
-                           starter::printable(from.name).c_str(), from.index,
-                           starter::printable(to.name).c_str(), to.index, possible != 0 ? "Yes" : "No");
+            text +=
+                format("> Peer access from %s (GPU%d) -> %s (GPU%d) : %s\n",
+                       starter::printable(from.name).c_str(), from.index,
+                       starter::printable(to.name).c_str(), to.index, possible != 0 ? "Yes" : "No");
         }
     }
     return text;
@@ -87,7 +89,8 @@ void query(std::optional<int> only, starter::Report& report) {
         const auto attributes = [index](cudaDeviceAttr attribute) {
             return starter::device_attribute(attribute, index);
         };
-        report.print(device_query::classic_block(device, attributes, driver_version, runtime_version));
+        report.print(
+            device_query::classic_block(device, attributes, driver_version, runtime_version));
 
         const Trial trial = try_device(index);
         const starter::HostLink link = links.read(device);
@@ -103,9 +106,10 @@ void query(std::optional<int> only, starter::Report& report) {
         report.add_device(members);
     }
     report.print(peer_lines(devices));
-    report.print(format("\ndeviceQuery, CUDA Driver = CUDART, CUDA Driver Version = %s, "
-                        "CUDA Runtime Version = %s, NumDevs = %d\n",
-                        driver.c_str(), runtime.c_str(), count));
+    report.print(
+        format("\ndeviceQuery, CUDA Driver = CUDART, CUDA Driver Version = %s, "
+               "CUDA Runtime Version = %s, NumDevs = %d\n",
+               driver.c_str(), runtime.c_str(), count));
     if (!errors.empty()) throw starter::Failure(starter::join(errors, "\n"));
 }
 

@@ -15,13 +15,13 @@ __device__ inline void compute_element(const Product& p, std::size_t row, std::s
 }
 
 // Step 1. One thread an element. A warp's lanes differ in x, so they read 32 different rows of a.
-__global__ void __launch_bounds__(kTile * kTile) naive_kernel(Product p) {
+__global__ void __launch_bounds__(kTile* kTile) naive_kernel(Product p) {
     const Corner corner = corner_of_tile(p, kTile, kTile);
     compute_element(p, corner.row + threadIdx.x, corner.column + threadIdx.y);
 }
 
 // Step 2. With x and y swapped, a warp reads one value of a and 32 neighbours in b.
-__global__ void __launch_bounds__(kTile * kTile) coalesced_kernel(Product p) {
+__global__ void __launch_bounds__(kTile* kTile) coalesced_kernel(Product p) {
     const Corner corner = corner_of_tile(p, kTile, kTile);
     compute_element(p, corner.row + threadIdx.y, corner.column + threadIdx.x);
 }
@@ -35,7 +35,7 @@ __device__ inline float b_or_zero(const Product& p, std::size_t i, std::size_t c
 }
 
 // Step 3. The block fetches a tile of a and of b together, and uses each value 32 times.
-__global__ void __launch_bounds__(kTile * kTile) shared_kernel(Product p) {
+__global__ void __launch_bounds__(kTile* kTile) shared_kernel(Product p) {
     __shared__ float a[kTile][kTile];
     __shared__ float b[kTile][kTile];
     const Corner corner = corner_of_tile(p, kTile, kTile);
@@ -49,7 +49,8 @@ __global__ void __launch_bounds__(kTile * kTile) shared_kernel(Product p) {
         for (unsigned i = 0; i < kTile; ++i) sum += a[y][i] * b[i][x];
         __syncthreads();  // everyone is done with them before they are overwritten
     }
-    if (corner.row + y < p.m && corner.column + x < p.n) p.c[(corner.row + y) * p.n + corner.column + x] = sum;
+    if (corner.row + y < p.m && corner.column + x < p.n)
+        p.c[(corner.row + y) * p.n + corner.column + x] = sum;
 }
 
 // Step 4. Shared memory is now the limit: two reads for each multiplication. A thread that keeps
@@ -58,7 +59,7 @@ constexpr unsigned kSide = 16;  // a block is kSide x kSide threads
 constexpr unsigned kEach = 4;
 constexpr unsigned kRegisterTile = kSide * kEach;
 
-__global__ void __launch_bounds__(kSide * kSide) registers_kernel(Product p) {
+__global__ void __launch_bounds__(kSide* kSide) registers_kernel(Product p) {
     __shared__ float a[kRegisterTile][kSide];
     __shared__ float b[kSide][kRegisterTile];
     const Corner corner = corner_of_tile(p, kRegisterTile, kRegisterTile);
@@ -74,7 +75,8 @@ __global__ void __launch_bounds__(kSide * kSide) registers_kernel(Product p) {
 #pragma unroll
         for (unsigned i = 0; i < kSide; ++i) {
             for (unsigned r = 0; r < kEach; ++r) {
-                for (unsigned c = 0; c < kEach; ++c) sums[r][c] += a[y * kEach + r][i] * b[i][x * kEach + c];
+                for (unsigned c = 0; c < kEach; ++c)
+                    sums[r][c] += a[y * kEach + r][i] * b[i][x * kEach + c];
             }
         }
         __syncthreads();  // everyone is done with them before they are overwritten
@@ -88,9 +90,15 @@ __global__ void __launch_bounds__(kSide * kSide) registers_kernel(Product p) {
     }
 }
 
-inline void naive(const Product& p) { naive_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p); }
-inline void coalesced(const Product& p) { coalesced_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p); }
-inline void shared_tiles(const Product& p) { shared_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p); }
+inline void naive(const Product& p) {
+    naive_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p);
+}
+inline void coalesced(const Product& p) {
+    coalesced_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p);
+}
+inline void shared_tiles(const Product& p) {
+    shared_kernel<<<count_tiles(p, kTile, kTile), dim3(kTile, kTile)>>>(p);
+}
 inline void register_tiles(const Product& p) {
     registers_kernel<<<count_tiles(p, kRegisterTile, kRegisterTile), dim3(kSide, kSide)>>>(p);
 }

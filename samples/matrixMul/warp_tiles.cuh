@@ -13,9 +13,10 @@
 namespace matrix_mul {
 
 // A block computes kRows x kColumns of c, from slices of a and b that are kDepth deep. A thread
-// computes kThreadRows x kThreadColumns of that, as squares of 4 x 4. A warp's lanes form kLaneRows rows.
-// kBlocksAtOnce should fit on a multiprocessor, which limits the registers of a thread.
-template <unsigned Rows, unsigned Columns, unsigned Depth, unsigned ThreadRows, unsigned ThreadColumns, unsigned LaneRows, unsigned BlocksAtOnce>
+// computes kThreadRows x kThreadColumns of that, as squares of 4 x 4. A warp's lanes form kLaneRows
+// rows. kBlocksAtOnce should fit on a multiprocessor, which limits the registers of a thread.
+template <unsigned Rows, unsigned Columns, unsigned Depth, unsigned ThreadRows,
+          unsigned ThreadColumns, unsigned LaneRows, unsigned BlocksAtOnce>
 struct Tiling {
     static constexpr unsigned kRows = Rows;
     static constexpr unsigned kColumns = Columns;
@@ -32,9 +33,12 @@ struct Tiling {
     static constexpr unsigned kLoadsOfA = kRows * kDepth / 4 / kThreads;
     static constexpr unsigned kLoadsOfB = kColumns * kDepth / 4 / kThreads;
 
-    static_assert(kRows % kWarpRows == 0 && kColumns % kWarpColumns == 0, "warps must fill the tile");
-    static_assert(kThreadRows % 4 == 0 && kThreadColumns % 4 == 0 && kDepth % 4 == 0, "floats move in fours");
-    static_assert(kLoadsOfA * kThreads * 4 == kRows * kDepth && kLoadsOfB * kThreads * 4 == kColumns * kDepth,
+    static_assert(kRows % kWarpRows == 0 && kColumns % kWarpColumns == 0,
+                  "warps must fill the tile");
+    static_assert(kThreadRows % 4 == 0 && kThreadColumns % 4 == 0 && kDepth % 4 == 0,
+                  "floats move in fours");
+    static_assert(kLoadsOfA * kThreads * 4 == kRows * kDepth &&
+                      kLoadsOfB * kThreads * 4 == kColumns * kDepth,
                   "the threads must share a slice evenly");
 };
 
@@ -82,12 +86,16 @@ class Carrier {
     __device__ void fetch(const Product& p, unsigned missing) {
 #pragma unroll
         for (unsigned i = 0; i < T::kLoadsOfA; ++i) {
-            a_[i] = load_four<kAligned>(p.a, a_offsets_[i], missing == 0 ? 0 : static_cast<int>(missing - a_depth()), 4);
+            a_[i] = load_four<kAligned>(
+                p.a, a_offsets_[i], missing == 0 ? 0 : static_cast<int>(missing - a_depth()), 4);
             a_offsets_[i] += T::kDepth;
         }
 #pragma unroll
         for (unsigned i = 0; i < T::kLoadsOfB; ++i) {
-            b_[i] = load_four<kAligned>(p.b, b_offset_, 0, b_depth(i) < missing ? 0 : kAligned ? 4 : b_count_);
+            b_[i] = load_four<kAligned>(p.b, b_offset_, 0,
+                                        b_depth(i) < missing ? 0
+                                        : kAligned           ? 4
+                                                             : b_count_);
             b_offset_ += kDepthsOfB * p.n;
         }
     }
@@ -101,7 +109,8 @@ class Carrier {
             slice.a[a_depth() + 3][a_row(i)] = a_[i].w;
         }
 #pragma unroll
-        for (unsigned i = 0; i < T::kLoadsOfB; ++i) *reinterpret_cast<float4*>(&slice.b[b_depth(i)][b_column()]) = b_[i];
+        for (unsigned i = 0; i < T::kLoadsOfB; ++i)
+            *reinterpret_cast<float4*>(&slice.b[b_depth(i)][b_column()]) = b_[i];
     }
 
   private:
@@ -109,9 +118,13 @@ class Carrier {
     static constexpr unsigned kRowsOfA = T::kThreads / (T::kDepth / 4);
     static constexpr unsigned kDepthsOfB = T::kThreads / (T::kColumns / 4);
 
-    __device__ static unsigned a_row(unsigned load) { return threadIdx.x / (T::kDepth / 4) + load * kRowsOfA; }
+    __device__ static unsigned a_row(unsigned load) {
+        return threadIdx.x / (T::kDepth / 4) + load * kRowsOfA;
+    }
     __device__ static unsigned a_depth() { return threadIdx.x % (T::kDepth / 4) * 4; }
-    __device__ static unsigned b_depth(unsigned load) { return threadIdx.x / (T::kColumns / 4) + load * kDepthsOfB; }
+    __device__ static unsigned b_depth(unsigned load) {
+        return threadIdx.x / (T::kColumns / 4) + load * kDepthsOfB;
+    }
     __device__ static unsigned b_column() { return threadIdx.x % (T::kColumns / 4) * 4; }
 
     std::size_t a_offsets_[T::kLoadsOfA];
@@ -136,7 +149,8 @@ __device__ void read_fours(const float* first, float (&values)[kCount]) {
 }
 
 template <typename T, bool kAligned>
-__device__ void store_sums(const Product& p, Corner first, const float (&sums)[T::kThreadRows][T::kThreadColumns]) {
+__device__ void store_sums(const Product& p, Corner first,
+                           const float (&sums)[T::kThreadRows][T::kThreadColumns]) {
 #pragma unroll
     for (unsigned r = 0; r < T::kThreadRows; ++r) {
         const std::size_t row = first.row + (r / 4 * 4 * T::kLaneRows + r % 4);
@@ -146,7 +160,8 @@ __device__ void store_sums(const Product& p, Corner first, const float (&sums)[T
             if (row >= p.m || column >= p.n) continue;
             float* to = p.c + row * p.n + column;
             if constexpr (kAligned) {
-                *reinterpret_cast<float4*>(to) = {sums[r][c], sums[r][c + 1], sums[r][c + 2], sums[r][c + 3]};
+                *reinterpret_cast<float4*>(to) = {sums[r][c], sums[r][c + 1], sums[r][c + 2],
+                                                  sums[r][c + 3]};
             } else {
                 for (unsigned i = 0; i < 4; ++i) {
                     if (column + i < p.n) to[i] = sums[r][c + i];
@@ -185,7 +200,8 @@ __global__ void __launch_bounds__(T::kThreads, T::kBlocksAtOnce) warp_tiles_kern
 #pragma unroll
         for (unsigned r = 0; r < T::kThreadRows; ++r) {
 #pragma unroll
-            for (unsigned c = 0; c < T::kThreadColumns; ++c) sums[r][c] += a[depth % 2][r] * b[depth % 2][c];
+            for (unsigned c = 0; c < T::kThreadColumns; ++c)
+                sums[r][c] += a[depth % 2][r] * b[depth % 2][c];
         }
     };
     const auto multiply_all_but_last_row = [&] {
@@ -215,7 +231,8 @@ __global__ void __launch_bounds__(T::kThreads, T::kBlocksAtOnce) warp_tiles_kern
 
 template <typename T>
 void launch_tiling(const Product& p) {
-    const auto kernel = p.n % 4 == 0 && p.k % 4 == 0 ? warp_tiles_kernel<T, true> : warp_tiles_kernel<T, false>;
+    const auto kernel =
+        p.n % 4 == 0 && p.k % 4 == 0 ? warp_tiles_kernel<T, true> : warp_tiles_kernel<T, false>;
     kernel<<<count_tiles(p, T::kRows, T::kColumns), T::kThreads>>>(p);
 }
 

@@ -32,18 +32,21 @@ void run_steps(std::vector<float>& values, Make make, double tolerance, starter:
     starter::verify("cpu", &total, 1, wanted, tolerance);
     if (table != nullptr) {
         [[maybe_unused]] volatile float kept = 0;  // or the compiler would drop the unused sum
-        table->add_cpu("cpu", [&] { return starter::median_host_ms([&] { kept = cpu_sum(values); }); });
+        table->add_cpu("cpu",
+                       [&] { return starter::median_host_ms([&] { kept = cpu_sum(values); }); });
     }
 
     starter::DeviceBuffer<float> device_values(count);
     starter::DeviceBuffer<float> device_total(1);
-    STARTER_CHECK(cudaMemcpy(device_values.data(), values.data(), device_values.bytes(), cudaMemcpyHostToDevice));
+    STARTER_CHECK(cudaMemcpy(device_values.data(), values.data(), device_values.bytes(),
+                             cudaMemcpyHostToDevice));
     for (const reduction::Step& step : reduction::kSteps) {
         const auto launch = [&] { step(device_values.data(), count, device_total.data()); };
         starter::poison(device_total);
         launch();
         STARTER_CHECK(cudaGetLastError());
-        STARTER_CHECK(cudaMemcpy(&total, device_total.data(), sizeof total, cudaMemcpyDeviceToHost));
+        STARTER_CHECK(
+            cudaMemcpy(&total, device_total.data(), sizeof total, cudaMemcpyDeviceToHost));
         starter::verify(step.name, &total, 1, wanted, tolerance);
         if (table != nullptr) table->add(step.name, [&] { return starter::median_gpu_ms(launch); });
     }
@@ -54,10 +57,12 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
     std::vector<float> values(count);
     run_steps(values, starter::random_whole, 0, nullptr);
 
-    // Each addition rounds, so the order matters. With values from -1 to 1 the errors mostly cancel,
-    // and even one long chain of additions stays well within this.
+    // Each addition rounds, so the order matters. With values from -1 to 1 the errors mostly
+    // cancel, and even one long chain of additions stays well within this.
     const double tolerance = 4 * starter::kFloatRounding * static_cast<double>(count);
-    starter::StepTable table(report, device, starter::moving_bytes(count * sizeof(float), starter::peak_memory_gb_per_s(device)));
+    starter::StepTable table(
+        report, device,
+        starter::moving_bytes(count * sizeof(float), starter::peak_memory_gb_per_s(device)));
     run_steps(values, starter::random_float, tolerance, &table);
 }
 
@@ -69,10 +74,14 @@ int main(int argc, char** argv) {
     const starter::Program program = {
         "reduction",
         "Sums an array in five ways, from a CPU loop to the speed of memory.",
-        {starter::size_option("size", "floats to add (default 2^26, or less to fit)", size), starter::device_option(index)}};
+        {starter::size_option("size", "floats to add (default 2^26, or less to fit)", size),
+         starter::device_option(index)}};
 
     return starter::run_sample(argc, argv, program, [&](starter::Report& report) {
         const starter::DeviceInfo device = starter::use_device(index, report);
-        lesson(device, starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint), report);
+        lesson(
+            device,
+            starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint),
+            report);
     });
 }

@@ -11,7 +11,9 @@ namespace reduction {
 constexpr unsigned kThreads = 256;
 constexpr unsigned kLanes = 32;  // threads in a warp
 
-__device__ inline std::size_t global_thread() { return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline std::size_t global_thread() {
+    return std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
 
 // Step 1. An atomic makes the shared total safe, by making every thread wait its turn at it.
 __global__ void atomic_kernel(const float* values, std::size_t count, float* total) {
@@ -33,7 +35,8 @@ __global__ void tree_kernel(const float* values, std::size_t count, float* total
 
 // The same tree within a warp, whose lanes can read each other's registers. Lane 0 gets the sum.
 __device__ inline float warp_sum(float value) {
-    for (unsigned half = kLanes / 2; half > 0; half /= 2) value += __shfl_down_sync(0xFFFFFFFF, value, half);
+    for (unsigned half = kLanes / 2; half > 0; half /= 2)
+        value += __shfl_down_sync(0xFFFFFFFF, value, half);
     return value;
 }
 
@@ -89,14 +92,15 @@ struct Step {
 
     void operator()(const float* values, std::size_t count, float* total) const {
         STARTER_CHECK(cudaMemsetAsync(total, 0, sizeof(float)));
-        kernel<<<starter::grid_size(starter::ceil_div(count, block_values)), kThreads>>>(values, count, total);
+        kernel<<<starter::grid_size(starter::ceil_div(count, block_values)), kThreads>>>(
+            values, count, total);
     }
 };
 
 constexpr Step kWide = {"wide", wide_kernel, kWideBlockValues};
 constexpr Step kSteps[] = {{"atomic", atomic_kernel, kThreads},
                            {"tree", tree_kernel, kThreads},
-                           {"shuffle", shuffle_kernel, kThreads * kShuffleValues},
+                           {"shuffle", shuffle_kernel, kThreads* kShuffleValues},
                            kWide};
 
 }  // namespace reduction

@@ -7,7 +7,7 @@
 
 namespace transpose {
 
-constexpr unsigned kTile = 32;      // a block moves a square of this side
+constexpr unsigned kTile = 32;       // a block moves a square of this side
 constexpr unsigned kRowsAtOnce = 8;  // with kTile x kRowsAtOnce threads
 
 struct Corner {
@@ -48,13 +48,15 @@ __global__ void tiled_kernel(const float* in, float* out, std::size_t rows, std:
 #pragma unroll
     for (unsigned step = 0; step < kTile; step += kRowsAtOnce) {
         const unsigned y = threadIdx.y + step;
-        if (corner.row + y < rows && corner.column + x < columns) tile[y][x] = in[(corner.row + y) * columns + corner.column + x];
+        if (corner.row + y < rows && corner.column + x < columns)
+            tile[y][x] = in[(corner.row + y) * columns + corner.column + x];
     }
     __syncthreads();  // a thread writes out what other threads read in
 #pragma unroll
     for (unsigned step = 0; step < kTile; step += kRowsAtOnce) {
         const unsigned y = threadIdx.y + step;
-        if (corner.column + y < columns && corner.row + x < rows) out[(corner.column + y) * rows + corner.row + x] = tile[x][y];
+        if (corner.column + y < columns && corner.row + x < rows)
+            out[(corner.column + y) * rows + corner.row + x] = tile[x][y];
     }
 }
 
@@ -74,21 +76,25 @@ __device__ inline void unpack(float4 piece, float* row) {
 
 // From a column of the tile. A float4 is stored as "streaming": the cache need not keep it.
 using WideRow = float[kWideTile + 1];
-__device__ inline void pack(const WideRow* rows, unsigned column, float* to) { *to = rows[0][column]; }
+__device__ inline void pack(const WideRow* rows, unsigned column, float* to) {
+    *to = rows[0][column];
+}
 __device__ inline void pack(const WideRow* rows, unsigned column, float4* to) {
     __stcs(to, make_float4(rows[0][column], rows[1][column], rows[2][column], rows[3][column]));
 }
 
 template <typename Piece>
 __global__ void __launch_bounds__(kWideThreads)
-    wide_kernel(const float* __restrict__ in, float* __restrict__ out, std::size_t rows, std::size_t columns) {
+    wide_kernel(const float* __restrict__ in, float* __restrict__ out, std::size_t rows,
+                std::size_t columns) {
     constexpr unsigned kPiecesInRow = sizeof(float[kWideTile]) / sizeof(Piece);
     constexpr unsigned kRowsInPass = kWideThreads / kPiecesInRow;
     constexpr unsigned kPasses = kWideTile / kRowsInPass;
     __shared__ WideRow tile[kWideTile];
 
     const auto down = static_cast<unsigned>((rows + kWideTile - 1) / kWideTile);
-    const Corner corner = {std::size_t{blockIdx.x % down} * kWideTile, std::size_t{blockIdx.x / down} * kWideTile};
+    const Corner corner = {std::size_t{blockIdx.x % down} * kWideTile,
+                           std::size_t{blockIdx.x / down} * kWideTile};
     const unsigned x = threadIdx.x % kPiecesInRow * (kWideTile / kPiecesInRow);
     const unsigned first_y = threadIdx.x / kPiecesInRow;
 
@@ -102,13 +108,15 @@ __global__ void __launch_bounds__(kWideThreads)
         }
     }
 #pragma unroll
-    for (unsigned pass = 0; pass < kPasses; ++pass) unpack(pieces[pass], &tile[first_y + pass * kRowsInPass][x]);
+    for (unsigned pass = 0; pass < kPasses; ++pass)
+        unpack(pieces[pass], &tile[first_y + pass * kRowsInPass][x]);
     __syncthreads();  // a thread writes out what other threads read in
 #pragma unroll
     for (unsigned pass = 0; pass < kPasses; ++pass) {
         const unsigned y = first_y + pass * kRowsInPass;
         if (corner.column + y < columns && corner.row + x < rows) {
-            pack(&tile[x], y, reinterpret_cast<Piece*>(out + (corner.column + y) * rows + corner.row + x));
+            pack(&tile[x], y,
+                 reinterpret_cast<Piece*>(out + (corner.column + y) * rows + corner.row + x));
         }
     }
 }
@@ -117,12 +125,14 @@ using Function = void (*)(const float* in, float* out, std::size_t rows, std::si
 
 template <Function kKernel>
 void in_small_tiles(const float* in, float* out, std::size_t rows, std::size_t columns) {
-    kKernel<<<count_tiles(rows, columns, kTile), dim3(kTile, kRowsAtOnce)>>>(in, out, rows, columns);
+    kKernel<<<count_tiles(rows, columns, kTile), dim3(kTile, kRowsAtOnce)>>>(in, out, rows,
+                                                                             columns);
 }
 
 // Four floats can be moved at once only where every row starts at a multiple of 16 bytes.
 inline void wide(const float* in, float* out, std::size_t rows, std::size_t columns) {
-    const Function kernel = rows % 4 == 0 && columns % 4 == 0 ? wide_kernel<float4> : wide_kernel<float>;
+    const Function kernel =
+        rows % 4 == 0 && columns % 4 == 0 ? wide_kernel<float4> : wide_kernel<float>;
     kernel<<<count_tiles(rows, columns, kWideTile), kWideThreads>>>(in, out, rows, columns);
 }
 

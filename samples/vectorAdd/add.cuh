@@ -29,7 +29,8 @@ __global__ void tuned_kernel(const float* a, const float* b, float* c, std::size
     if (first + 4 <= count) {
         const float4 x = *reinterpret_cast<const float4*>(a + first);
         const float4 y = *reinterpret_cast<const float4*>(b + first);
-        *reinterpret_cast<float4*>(c + first) = make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
+        *reinterpret_cast<float4*>(c + first) =
+            make_float4(x.x + y.x, x.y + y.y, x.z + y.z, x.w + y.w);
     } else {
         for (std::size_t i = first; i < count; ++i) c[i] = a[i] + b[i];  // the last one to three
     }

@@ -37,8 +37,8 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
     });
 
     // Each element is two reads and a write.
-    starter::StepTable table(report, device,
-                             starter::moving_bytes(3 * bytes, starter::peak_memory_gb_per_s(device)));
+    starter::StepTable table(
+        report, device, starter::moving_bytes(3 * bytes, starter::peak_memory_gb_per_s(device)));
 
     // One addition rounds the same way on any processor, so results must match exactly.
     const auto wanted = [&](std::size_t i) { return a[i] + b[i]; };
@@ -71,7 +71,8 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
         const double total_ms = upload_ms + table.last_ms() + download_ms;
         report.print(starter::format(
             "\nThe whole job: %.3f ms to copy in, %.3f ms to add, %.3f ms to copy back.\n"
-            "Copying is %.1f%% of that, and with it the GPU takes %.2f times as long as the CPU loop.\n"
+            "Copying is %.1f%% of that, and with it the GPU takes %.2f times as long as the CPU "
+            "loop.\n"
             "A GPU pays off when data stays on it for many kernels.\n\n",
             upload_ms, table.last_ms(), download_ms, 100 * (upload_ms + download_ms) / total_ms,
             total_ms / cpu_ms));

@@ -23,17 +23,24 @@ inline std::string chart_svg(const std::vector<Score>& scores, const std::string
         if (!starter::starts_with(score.peer_name, "cub")) continue;  // CUB and cuBLAS
         const double width = kLibraryWidth * std::min(score.ratio(), kLongest);
         bars += svg::text(kLeft - 8, y + 13, "end", score.name) +
-                starter::format("<rect x='%.0f' y='%.0f' width='%.1f' height='17' fill='%s'/>\n", kLeft, y, width,
-                                score.least > 0 ? "#0072b2" : "#5f6b76") +
-                svg::text(kLeft + 6, y + 13, "start", starter::format("%.2f", score.ratio()), "fill='white' font-weight='bold'") +
+                starter::format("<rect x='%.0f' y='%.0f' width='%.1f' height='17' fill='%s'/>\n",
+                                kLeft, y, width, score.least > 0 ? "#0072b2" : "#5f6b76") +
+                svg::text(kLeft + 6, y + 13, "start", starter::format("%.2f", score.ratio()),
+                          "fill='white' font-weight='bold'") +
                 svg::text(kLeft + kLibraryWidth * kLongest + 8, y + 13, "start", score.peer_name);
         y += kRowHeight;
     }
-    return svg::document(780, y + 30,
-                         svg::text(20, 26, "start", "Each lesson's last step against NVIDIA's library, on " + device_name, "font-size='16' font-weight='bold'") +
-                             bars + svg::line(kLeft + kLibraryWidth, 54, kLeft + kLibraryWidth, y, "stroke='#d55e00' stroke-width='2'") +
-                             svg::text(kLeft + kLibraryWidth, 49, "middle", "the library's speed") +
-                             svg::text(kLeft, y + 16, "start", "Longer is faster. Blue sizes have a target; grey ones show other sizes."));
+    return svg::document(
+        780, y + 30,
+        svg::text(20, 26, "start",
+                  "Each lesson's last step against NVIDIA's library, on " + device_name,
+                  "font-size='16' font-weight='bold'") +
+            bars +
+            svg::line(kLeft + kLibraryWidth, 54, kLeft + kLibraryWidth, y,
+                      "stroke='#d55e00' stroke-width='2'") +
+            svg::text(kLeft + kLibraryWidth, 49, "middle", "the library's speed") +
+            svg::text(kLeft, y + 16, "start",
+                      "Longer is faster. Blue sizes have a target; grey ones show other sizes."));
 }
 
 }  // namespace bench

@@ -3,8 +3,8 @@
 
 #include <helper_cuda.h>
 
-// Built as part of this one file: a second .cu file would switch on -rdc, which the samples do not use.
-// NOLINTBEGIN(bugprone-suspicious-include)
+// Built as part of this one file: a second .cu file would switch on -rdc, which the samples do not
+// use. NOLINTBEGIN(bugprone-suspicious-include)
 #include "../../samples/bandwidthTest/measure.cpp"
 #include "../../samples/bandwidthTest/pattern.cu"
 // NOLINTEND(bugprone-suspicious-include)
@@ -20,14 +20,15 @@ inline Duel copy_duel(const starter::DeviceInfo& device, bandwidth::Direction di
     const starter::LinkReader links;
     const starter::GpuTimer timer;
     const auto ours = [&] {
-        bandwidth::Sweep sweep = {direction, bandwidth::plan_sizes(defaults, direction, {device}), {}};
+        bandwidth::Sweep sweep = {
+            direction, bandwidth::plan_sizes(defaults, direction, {device}), {}};
         bandwidth::measure(sweep, defaults, {device}, links);
         return bandwidth::total_gb_per_s(sweep, 0);
     };
     const auto plain_loop = [&] {
         constexpr int kCopies = 100;
-        const double elapsed_ms =
-            timer.time_ms(kCopies, [&] { STARTER_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault)); });
+        const double elapsed_ms = timer.time_ms(
+            kCopies, [&] { STARTER_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault)); });
         return starter::gb_per_s(kCopies * bandwidth::bytes_moved(direction, bytes), elapsed_ms);
     };
     return in_turns(ours, plain_loop);
@@ -43,16 +44,20 @@ inline void score_copies(const starter::DeviceInfo& device, Scoreboard& board) {
     bandwidth::fill_share(host.data(), host.size(), host.bytes());
 
     board.add({"bandwidthTest on the GPU", "1 GiB cudaMemcpyAsync", "GB/s",
-                 copy_duel(device, Direction::on_device, second.data(), first.data(), first.bytes()), 0.98});
+               copy_duel(device, Direction::on_device, second.data(), first.data(), first.bytes()),
+               0.98});
     board.add({"bandwidthTest upload", "plain loop", "GB/s",
-                 copy_duel(device, Direction::upload, first.data(), host.data(), host.bytes()), 0.97, 1.03});
+               copy_duel(device, Direction::upload, first.data(), host.data(), host.bytes()), 0.97,
+               1.03});
     board.add({"bandwidthTest download", "plain loop", "GB/s",
-                 copy_duel(device, Direction::download, host.data(), first.data(), host.bytes()), 0.97, 1.03});
+               copy_duel(device, Direction::download, host.data(), first.data(), host.bytes()),
+               0.97, 1.03});
 }
 
 inline void score_async_copy(Scoreboard& board) {
     constexpr std::size_t kCount = starter::kGiB / sizeof(float);
-    static_assert(async_copy::Stager::kMostPinnedBytes <= 64 * starter::kMiB, "the target allows 64 MiB of pinned memory");
+    static_assert(async_copy::Stager::kMostPinnedBytes <= 64 * starter::kMiB,
+                  "the target allows 64 MiB of pinned memory");
     const auto rate = [](const auto& work) {
         const auto finished = [&] {
             work();
@@ -64,26 +69,35 @@ inline void score_async_copy(Scoreboard& board) {
     starter::PinnedBuffer<float> in(kCount);
     starter::PinnedBuffer<float> out(kCount);
     starter::DeviceBuffer<float> on_device(kCount);
-    for (std::size_t i = 0; i < kCount; ++i) in.data()[i] = ordinary[i] = starter::random_whole(1, i);
+    for (std::size_t i = 0; i < kCount; ++i)
+        in.data()[i] = ordinary[i] = starter::random_whole(1, i);
     const async_copy::Job job = {in.data(), on_device.data(), out.data(), kCount};
 
     async_copy::Stager stager;
     const auto staged = [&] { stager.upload(on_device.data(), ordinary.data(), starter::kGiB); };
-    const auto pageable = [&] { STARTER_CHECK(cudaMemcpy(on_device.data(), ordinary.data(), starter::kGiB, cudaMemcpyHostToDevice)); };
+    const auto pageable = [&] {
+        STARTER_CHECK(
+            cudaMemcpy(on_device.data(), ordinary.data(), starter::kGiB, cudaMemcpyHostToDevice));
+    };
     starter::poison(on_device);
     staged();
     STARTER_CHECK(cudaMemcpy(out.data(), on_device.data(), starter::kGiB, cudaMemcpyDeviceToHost));
     starter::verify("staged", out.data(), kCount, [&](std::size_t i) { return ordinary[i]; });
-    board.add({"asyncCopy staged 1 GiB", "cudaMemcpy, pageable", "GB/s", in_turns([&] { return rate(staged); }, [&] { return rate(pageable); }), 4});
+    board.add({"asyncCopy staged 1 GiB", "cudaMemcpy, pageable", "GB/s",
+               in_turns([&] { return rate(staged); }, [&] { return rate(pageable); }), 4});
 
     const async_copy::Pipeline pipeline;
     pipeline.run(job);
-    starter::verify("overlapped", out.data(), kCount, [&](std::size_t i) { return ordinary[i] + async_copy::kTimeSteps * async_copy::kStride; });
+    starter::verify("overlapped", out.data(), kCount, [&](std::size_t i) {
+        return ordinary[i] + async_copy::kTimeSteps * async_copy::kStride;
+    });
     const auto slowest_stage = [&] {
-        return std::min({rate([&] { job.upload(nullptr); }), rate([&] { job.compute(nullptr); }), rate([&] { job.download(nullptr); })});
+        return std::min({rate([&] { job.upload(nullptr); }), rate([&] { job.compute(nullptr); }),
+                         rate([&] { job.download(nullptr); })});
     };
     board.add({"asyncCopy overlapped 1 GiB", "its slowest stage alone", "GB/s",
-               in_turns([&] { return rate([&] { pipeline.run(job); }); }, slowest_stage), 1 / 1.15});
+               in_turns([&] { return rate([&] { pipeline.run(job); }); }, slowest_stage),
+               1 / 1.15});
 }
 
 }  // namespace bench

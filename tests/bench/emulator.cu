@@ -39,28 +39,34 @@ void time_kernels() {
     only_wait<<<16, kThreads>>>();
     const double before_mib = peak_mib();
     only_wait<<<16 * 1024, kThreads>>>();
-    bench::print_ceiling("memory added by a grid 1024 times as large", peak_mib() - before_mib, 1, "MiB");
+    bench::print_ceiling("memory added by a grid 1024 times as large", peak_mib() - before_mib, 1,
+                         "MiB");
 
     std::vector<int> host(kCount, 1);
     starter::DeviceBuffer<int> ones(kCount);
     starter::DeviceBuffer<int> out(kCount);
     STARTER_CHECK(cudaMemcpy(ones.data(), host.data(), ones.bytes(), cudaMemcpyHostToDevice));
-    const auto time_kernel = [&](const char* name, double most_seconds, std::size_t count, int wanted, const auto& launch) {
+    const auto time_kernel = [&](const char* name, double most_seconds, std::size_t count,
+                                 int wanted, const auto& launch) {
         starter::poison(out);
         const double elapsed_ms = starter::median_host_ms(launch, 1000);
         STARTER_CHECK(cudaMemcpy(host.data(), out.data(), out.bytes(), cudaMemcpyDeviceToHost));
         starter::verify(name, host.data(), count, [&](std::size_t /*i*/) { return wanted; });
         bench::print_ceiling(name, elapsed_ms / 1e3, most_seconds, "s");
     };
-    time_kernel("element-wise kernel, 2^20 threads", 0.1, kCount, 2, [&] { add<<<kBlocks, kThreads>>>(ones.data(), ones.data(), out.data()); });
-    time_kernel("shared-memory tree sum, 2^20 threads", 0.5, kBlocks, kThreads, [&] { tree_sum<<<kBlocks, kThreads>>>(ones.data(), out.data()); });
+    time_kernel("element-wise kernel, 2^20 threads", 0.1, kCount, 2,
+                [&] { add<<<kBlocks, kThreads>>>(ones.data(), ones.data(), out.data()); });
+    time_kernel("shared-memory tree sum, 2^20 threads", 0.5, kBlocks, kThreads,
+                [&] { tree_sum<<<kBlocks, kThreads>>>(ones.data(), out.data()); });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_sample(argc, argv, {"bench", "Times the emulator.", {}}, [](starter::Report& /*report*/) {
-        time_kernels();
-        bench::print_ceiling("make -j2 test emu=1 in a fresh copy", bench::fresh_make_seconds("-j2 test emu=1"), 60, "s");
-    });
+    return starter::run_sample(
+        argc, argv, {"bench", "Times the emulator.", {}}, [](starter::Report& /*report*/) {
+            time_kernels();
+            bench::print_ceiling("make -j2 test emu=1 in a fresh copy",
+                                 bench::fresh_make_seconds("-j2 test emu=1"), 60, "s");
+        });
 }

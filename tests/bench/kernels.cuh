@@ -29,7 +29,8 @@ __global__ void fill_random(float* values, std::size_t count, std::uint64_t seed
 
 inline Floats random_floats(std::size_t count, std::uint64_t seed) {
     Floats values(count);
-    fill_random<<<static_cast<unsigned>(starter::ceil_div(count, 256)), 256>>>(values.data(), count, seed);
+    fill_random<<<static_cast<unsigned>(starter::ceil_div(count, 256)), 256>>>(values.data(), count,
+                                                                               seed);
     STARTER_CHECK(cudaGetLastError());
     return values;
 }
@@ -37,17 +38,20 @@ inline Floats random_floats(std::size_t count, std::uint64_t seed) {
 // Both must leave the same answer in `output` before either is timed. `amount` is the work of one
 // run, in the unit of the rate.
 template <typename Ours, typename Peer>
-Duel kernel_duel(Floats& output, double tolerance, double amount, const Ours& ours, const Peer& peer) {
+Duel kernel_duel(Floats& output, double tolerance, double amount, const Ours& ours,
+                 const Peer& peer) {
     const auto answer = [&](const auto& launch) {
         starter::poison(output);
         launch();
         std::vector<float> copy(output.size());
-        STARTER_CHECK(cudaMemcpy(copy.data(), output.data(), output.bytes(), cudaMemcpyDeviceToHost));
+        STARTER_CHECK(
+            cudaMemcpy(copy.data(), output.data(), output.bytes(), cudaMemcpyDeviceToHost));
         return copy;
     };
     const std::vector<float> wanted = answer(peer);
-    starter::verify("our kernel against its peer", answer(ours).data(), wanted.size(),
-                    [&](std::size_t i) { return wanted[i]; }, tolerance);
+    starter::verify(
+        "our kernel against its peer", answer(ours).data(), wanted.size(),
+        [&](std::size_t i) { return wanted[i]; }, tolerance);
     return in_turns([&] { return amount * 1e3 / starter::median_gpu_ms(ours); },
                     [&] { return amount * 1e3 / starter::median_gpu_ms(peer); });
 }
@@ -61,8 +65,9 @@ inline Score score_vector_add() {
         c, 0, 3.0 * static_cast<double>(c.bytes()) / 1e9,
         [&] { vector_add::tuned(a.data(), b.data(), c.data(), kCount); },
         [&] {
-            STARTER_CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.data(), b.data()), c.data(),
-                                                          static_cast<int>(kCount), cuda::std::plus<float>()));
+            STARTER_CHECK(cub::DeviceTransform::Transform(cuda::std::make_tuple(a.data(), b.data()),
+                                                          c.data(), static_cast<int>(kCount),
+                                                          cuda::std::plus<float>()));
         });
     return {"vectorAdd 2^28", "cub::DeviceTransform", "GB/s", duel, 0.99};
 }
@@ -71,14 +76,17 @@ inline Score score_reduction(std::size_t count, const std::string& name, double 
     Floats values = random_floats(count, 1);
     Floats total(1);
     const auto cub_sum = [&](void* space, std::size_t& bytes) {
-        STARTER_CHECK(cub::DeviceReduce::Sum(space, bytes, values.data(), total.data(), static_cast<int>(count)));
+        STARTER_CHECK(cub::DeviceReduce::Sum(space, bytes, values.data(), total.data(),
+                                             static_cast<int>(count)));
     };
     std::size_t bytes = 0;
     cub_sum(nullptr, bytes);
     starter::DeviceBuffer<char> space(bytes);
     const Duel duel = kernel_duel(
-        total, 1e-4 * std::sqrt(static_cast<double>(count)), static_cast<double>(values.bytes()) / 1e9,
-        [&] { reduction::kWide(values.data(), count, total.data()); }, [&] { cub_sum(space.data(), bytes); });
+        total, 1e-4 * std::sqrt(static_cast<double>(count)),
+        static_cast<double>(values.bytes()) / 1e9,
+        [&] { reduction::kWide(values.data(), count, total.data()); },
+        [&] { cub_sum(space.data(), bytes); });
     return {"reduction " + name, "cub::DeviceReduce::Sum", "GB/s", duel, target};
 }
 
@@ -94,10 +102,12 @@ class Blas {
     ~Blas() { cublasDestroy(handle_); }
 
     void transpose(int side, const float* in, float* out) const {
-        checkCudaErrors(cublasSgeam(handle_, CUBLAS_OP_T, CUBLAS_OP_N, side, side, &one_, in, side, &zero_, out, side, out, side));
+        checkCudaErrors(cublasSgeam(handle_, CUBLAS_OP_T, CUBLAS_OP_N, side, side, &one_, in, side,
+                                    &zero_, out, side, out, side));
     }
     void multiply(int side, const float* a, const float* b, float* c) const {
-        checkCudaErrors(cublasSgemm(handle_, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one_, b, side, a, side, &zero_, c, side));
+        checkCudaErrors(cublasSgemm(handle_, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one_, b,
+                                    side, a, side, &zero_, c, side));
     }
 
   private:
@@ -110,7 +120,8 @@ inline Score score_transpose(const Blas& blas, std::size_t side, double target) 
     Floats in = random_floats(side * side, 1);
     Floats out(in.size());
     const Duel duel = kernel_duel(
-        out, 0, 2.0 * static_cast<double>(in.bytes()) / 1e9, [&] { transpose::wide(in.data(), out.data(), side, side); },
+        out, 0, 2.0 * static_cast<double>(in.bytes()) / 1e9,
+        [&] { transpose::wide(in.data(), out.data(), side, side); },
         [&] { blas.transpose(static_cast<int>(side), in.data(), out.data()); });
     return {starter::format("transpose %zu", side), "cublasSgeam", "GB/s", duel, target};
 }

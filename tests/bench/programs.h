@@ -50,14 +50,16 @@ inline Cost cost_of(std::vector<std::string> command) {
 }
 
 inline double median_seconds(const std::vector<std::string>& command) {
-    return starter::median({cost_of(command).seconds, cost_of(command).seconds, cost_of(command).seconds});
+    return starter::median(
+        {cost_of(command).seconds, cost_of(command).seconds, cost_of(command).seconds});
 }
 
 // The time of make with these arguments in a new copy of the project.
 inline double fresh_make_seconds(const std::string& arguments) {
     const std::string script =
         "copy=$(mktemp -d) && trap 'rm -rf \"$copy\"' EXIT && cd ../.. && "
-        "cp -R Makefile common samples tests \"$copy\" && env -i PATH=\"$PATH\" CUDA_PATH=\"${CUDA_PATH:-$CUDA_HOME}\" "
+        "cp -R Makefile common samples tests \"$copy\" && env -i PATH=\"$PATH\" "
+        "CUDA_PATH=\"${CUDA_PATH:-$CUDA_HOME}\" "
         "LD_LIBRARY_PATH=\"$LD_LIBRARY_PATH\" make -C \"$copy\" ";
     return cost_of({"sh", "-c", script + arguments}).seconds;
 }
@@ -66,11 +68,16 @@ inline double fresh_make_seconds(const std::string& arguments) {
 inline void time_programs(const std::string& samples) {
     print_ceiling("bandwidthTest", median_seconds({samples + "/bandwidthTest"}), 1.5, "s");
     print_ceiling("bandwidthTest --memory=pageable --htod",
-                  median_seconds({samples + "/bandwidthTest", "--memory=pageable", "--htod"}), 2, "s");
+                  median_seconds({samples + "/bandwidthTest", "--memory=pageable", "--htod"}), 2,
+                  "s");
 
-    print_ceiling("make -j run in a fresh copy (the target is for 16 cores)", fresh_make_seconds("-j run"), 15, "s");
+    print_ceiling("make -j run in a fresh copy (the target is for 16 cores)",
+                  fresh_make_seconds("-j run"), 15, "s");
     print_ceiling("what the four lessons add to make -j (also for 16 cores)",
-                  fresh_make_seconds("-j") - fresh_make_seconds("-j samples='helloWorld deviceQuery bandwidthTest vectorAdd cudaDoctor'"), 10, "s");
+                  fresh_make_seconds("-j") -
+                      fresh_make_seconds(
+                          "-j samples='helloWorld deviceQuery bandwidthTest vectorAdd cudaDoctor'"),
+                  10, "s");
 
     for (const char* lesson : {"reduction", "transpose", "matrixMul", "asyncCopy"}) {
         print_ceiling(lesson, median_seconds({samples + "/" + lesson}), 3, "s");

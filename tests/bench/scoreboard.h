@@ -45,13 +45,16 @@ inline const char* verdict(bool met) { return met ? "met" : "MISSED"; }
 inline void print_score(const Score& score) {
     std::string target;
     if (score.most > 0) {
-        target = starter::format("%.2f to %.2f: %s", score.least, score.most,
-                                 verdict(score.ratio() >= score.least && score.ratio() <= score.most));
+        target =
+            starter::format("%.2f to %.2f: %s", score.least, score.most,
+                            verdict(score.ratio() >= score.least && score.ratio() <= score.most));
     } else if (score.least > 0) {
-        target = starter::format("at least %.2f: %s", score.least, verdict(score.ratio() >= score.least));
+        target = starter::format("at least %.2f: %s", score.least,
+                                 verdict(score.ratio() >= score.least));
     }
     std::printf("%-30s %7.1f  %-24s %7.1f %-7s  %6.3f  %s\n", score.name.c_str(), score.duel.ours,
-                score.peer_name.c_str(), score.duel.peer, score.unit.c_str(), score.ratio(), target.c_str());
+                score.peer_name.c_str(), score.duel.peer, score.unit.c_str(), score.ratio(),
+                target.c_str());
     std::fflush(stdout);
 }
 
@@ -68,7 +71,8 @@ class Scoreboard {
 };
 
 inline void print_ceiling(const std::string& name, double value, double most, const char* unit) {
-    std::printf("%-56s %7.2f %-3s  at most %g: %s\n", name.c_str(), value, unit, most, verdict(value <= most));
+    std::printf("%-56s %7.2f %-3s  at most %g: %s\n", name.c_str(), value, unit, most,
+                verdict(value <= most));
     std::fflush(stdout);
 }
 

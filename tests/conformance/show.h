@@ -9,7 +9,8 @@
 #define SHOW(...) show_status(#__VA_ARGS__, (__VA_ARGS__))
 
 inline void show_status(const char* call, cudaError_t status) {
-    std::printf("%s: %s, then %s\n", call, cudaGetErrorName(status), cudaGetErrorName(cudaGetLastError()));
+    std::printf("%s: %s, then %s\n", call, cudaGetErrorName(status),
+                cudaGetErrorName(cudaGetLastError()));
 }
 
 // An array on the device that starts as zeros.
@@ -30,11 +31,13 @@ class Results {
     void show(const char* name, std::size_t count = 0) const {
         std::vector<T> values(count > 0 ? count : count_);
         const cudaError_t launch = cudaGetLastError();
-        const cudaError_t copy = cudaMemcpy(values.data(), data_, values.size() * sizeof(T), cudaMemcpyDeviceToHost);
+        const cudaError_t copy =
+            cudaMemcpy(values.data(), data_, values.size() * sizeof(T), cudaMemcpyDeviceToHost);
         std::ostringstream line;
         line.precision(5);
         for (const T value : values) line << ' ' << +value;
-        if (launch != cudaSuccess || copy != cudaSuccess) line << " FAILED " << launch << ' ' << copy;
+        if (launch != cudaSuccess || copy != cudaSuccess)
+            line << " FAILED " << launch << ' ' << copy;
         std::printf("%s:%s\n", name, line.str().c_str());
         cudaMemset(data_, 0, count_ * sizeof(T));
     }

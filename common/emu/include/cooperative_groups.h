@@ -17,7 +17,10 @@ class thread_group {
             __syncwarp(mask_, site);
         }
     }
-    unsigned size() const { return mask_ == 0 ? blockDim.x * blockDim.y * blockDim.z : static_cast<unsigned>(__popc(mask_)); }
+    unsigned size() const {
+        return mask_ == 0 ? blockDim.x * blockDim.y * blockDim.z
+                          : static_cast<unsigned>(__popc(mask_));
+    }
     unsigned num_threads() const { return size(); }
     unsigned thread_rank() const {
         if (mask_ == 0) return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
@@ -67,18 +70,25 @@ class coalesced_group : public thread_group {
         return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0), site);
     }
     template <typename T>
-    T shfl_xor(T value, unsigned flip, cuda_emu::Site site = {}) const { return shfl(value, thread_rank() ^ flip, site); }
+    T shfl_xor(T value, unsigned flip, cuda_emu::Site site = {}) const {
+        return shfl(value, thread_rank() ^ flip, site);
+    }
 
     int any(int vote, cuda_emu::Site site = {}) const { return __any_sync(mask(), vote, site); }
     int all(int vote, cuda_emu::Site site = {}) const { return __all_sync(mask(), vote, site); }
-    unsigned ballot(int vote, cuda_emu::Site site = {}) const { return by_rank(__ballot_sync(mask(), vote, site)); }
+    unsigned ballot(int vote, cuda_emu::Site site = {}) const {
+        return by_rank(__ballot_sync(mask(), vote, site));
+    }
     template <typename T>
-    unsigned match_any(T value, cuda_emu::Site site = {}) const { return by_rank(__match_any_sync(mask(), value, site)); }
+    unsigned match_any(T value, cuda_emu::Site site = {}) const {
+        return by_rank(__match_any_sync(mask(), value, site));
+    }
 
   private:
     unsigned by_rank(unsigned lanes) const {
         unsigned ranks = 0;
-        for (unsigned rank = 0; rank < size(); ++rank) ranks |= (lanes >> lane_of(rank) & 1U) << rank;
+        for (unsigned rank = 0; rank < size(); ++rank)
+            ranks |= (lanes >> lane_of(rank) & 1U) << rank;
         return ranks;
     }
 
@@ -116,10 +126,14 @@ thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
 class grid_group {
   public:
     static unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
-    static unsigned long long block_rank() { return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static unsigned long long block_rank() {
+        return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
     static unsigned long long size() { return num_blocks() * thread_block().size(); }
     static unsigned long long num_threads() { return size(); }
-    static unsigned long long thread_rank() { return block_rank() * thread_block().size() + thread_block().thread_rank(); }
+    static unsigned long long thread_rank() {
+        return block_rank() * thread_block().size() + thread_block().thread_rank();
+    }
     static dim3 block_index() { return blockIdx; }
     static dim3 dim_blocks() { return gridDim; }
 
@@ -132,9 +146,13 @@ class grid_group {
 inline thread_block this_thread_block() { return {}; }
 inline grid_group this_grid() { return {}; }
 inline thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
-inline coalesced_group coalesced_threads(cuda_emu::Site site = {}) { return coalesced_group(__activemask(site)); }
+inline coalesced_group coalesced_threads(cuda_emu::Site site = {}) {
+    return coalesced_group(__activemask(site));
+}
 
 template <typename Group>
-void sync(const Group& group, cuda_emu::Site site = {}) { group.sync(site); }
+void sync(const Group& group, cuda_emu::Site site = {}) {
+    group.sync(site);
+}
 
 }  // namespace cooperative_groups

@@ -43,8 +43,10 @@ inline std::size_t start_of_declaration(const Source& source, std::size_t keywor
 }
 
 // Whether `word` stands, outside brackets, before the declaration's names or parameters.
-inline bool has_specifier(const Source& source, const Declaration& declaration, std::string_view word) {
-    const std::size_t end = !declaration.names.empty() ? declaration.names.front() : declaration.end;
+inline bool has_specifier(const Source& source, const Declaration& declaration,
+                          std::string_view word) {
+    const std::size_t end =
+        !declaration.names.empty() ? declaration.names.front() : declaration.end;
     for (std::size_t i = declaration.first; i < end; i = source.after(i)) {
         if (source[i].is(word)) return true;
     }
@@ -57,7 +59,8 @@ inline std::size_t end_of_function_head(const Source& source, std::size_t from) 
     std::size_t i = from;
     for (std::size_t steps = 0; steps < kLongestSearch; ++steps, i = source.after(i)) {
         const Token& token = source[i];
-        if (token.is(":") && !source.pair(i, "::") && !source.pair(i - 1, "::")) in_initializers = true;
+        if (token.is(":") && !source.pair(i, "::") && !source.pair(i - 1, "::"))
+            in_initializers = true;
         const bool member_braces = in_initializers && !source[i - 1].is_any({")", "}", "."});
         if (token.is("{") ? !member_braces : ends_statement(token) || token.closes()) return i;
     }
@@ -82,7 +85,8 @@ inline Declaration read_declaration(const Source& source, std::size_t keyword) {
     for (std::size_t steps = 0; !source[i].is(";"); ++steps, i = source.after(i)) {
         const Token& token = source[i];
         if (token.kind == Kind::end || token.closes() || steps == kLongestSearch) {
-            fail(source[keyword], "this " + std::string(source[keyword].text) + " declaration has no ';'");
+            fail(source[keyword],
+                 "this " + std::string(source[keyword].text) + " declaration has no ';'");
         }
         if (takes_parentheses(token) && source[i + 1].is("(")) {
             ++i;
@@ -104,7 +108,8 @@ inline Declaration read_declaration(const Source& source, std::size_t keyword) {
             in_initializer = true;
         } else if (!in_initializer && token.kind == Kind::word) {
             name = i;
-        } else if (!in_initializer && token.is("(") && source[i + 1].is("*") && source[i + 2].kind == Kind::word) {
+        } else if (!in_initializer && token.is("(") && source[i + 1].is("*") &&
+                   source[i + 2].kind == Kind::word) {
             name = i + 2;
         }
     }

@@ -20,17 +20,21 @@ struct DeviceFunction {
 };
 
 // The body becomes a lambda, which the runtime calls once for each thread. It captures the
-// parameters by value, and the kernel stays a function of its own, so that its address identifies it.
+// parameters by value, and the kernel stays a function of its own, so that its address identifies
+// it.
 inline void wrap_kernel(const Source& source, const Declaration& kernel, std::size_t keyword,
                         const std::string& name, Edits& edits) {
     std::string bounds;
     for (std::size_t i = kernel.first; i < kernel.end; ++i) {
-        if (source[i].is("__launch_bounds__")) bounds = source.spelling(i + 2, source.after(i + 1) - 1);
+        if (source[i].is("__launch_bounds__"))
+            bounds = source.spelling(i + 2, source.after(i + 1) - 1);
     }
     edits.insert_before(source[keyword], "__attribute__((noinline)) ");
     edits.insert_after(source[kernel.end],
-                       " __attribute__((unused)) static const char* const cuda_emu_signature = __PRETTY_FUNCTION__;"
-                       " ::cuda_emu::run(\"" + name + "\", ::cuda_emu::most_threads(" + bounds +
+                       " __attribute__((unused)) static const char* const cuda_emu_signature = "
+                       "__PRETTY_FUNCTION__;"
+                       " ::cuda_emu::run(\"" +
+                           name + "\", ::cuda_emu::most_threads(" + bounds +
                            "), ::cuda_emu::Closure{[=]() mutable {");
     edits.insert_before(source[source[kernel.end].partner], "}}); ");
 }
@@ -44,23 +48,28 @@ inline bool redirect_call(const Source& source, std::size_t i, Edits& edits) {
         if (!standard && source[i - 3].kind == Kind::word && source.joined(i - 2)) return false;
         edits.erase(standard ? i - (source.pair(i - 5, "::") ? 5 : 3) : i - 2, i);
     }
-    edits.replace(source[i], "cuda_emu_" + std::string(source[i].text.substr(source[i].text.find_first_not_of('_'))));
+    edits.replace(
+        source[i],
+        "cuda_emu_" + std::string(source[i].text.substr(source[i].text.find_first_not_of('_'))));
     return true;
 }
 
-inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunction& function, Edits& edits) {
+inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunction& function,
+                                Edits& edits) {
     const Token& token = source[i];
     const std::string position = std::to_string(i);  // tells apart two calls on one line
     if (token.is_any({"asm", "__asm", "__asm__"})) {
         refuse(token, "inline PTX");
     } else if (token.is("printf")) {
         if (redirect_call(source, i, edits)) edits.insert_after(source[i + 1], position + ", ");
-    } else if (token.is_any({"malloc", "free", "memcpy", "memset", "__assert_fail", "__assert_rtn"})) {
+    } else if (token.is_any(
+                   {"malloc", "free", "memcpy", "memset", "__assert_fail", "__assert_rtn"})) {
         redirect_call(source, i, edits);
-    } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") && source[i + 2].is(")")) {
+    } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") &&
+               source[i + 2].is(")")) {
         edits.insert_after(source[i + 1], position);
     } else if (token.is("new") && !source[i + 1].is("(") && !source[i - 1].is("operator")) {
-        edits.insert_after(token, " (::cuda_emu::Heap())");
+        edits.insert_after(token, " (::cuda_emu::Heap{})");
     } else if (!function.kernel_name.empty() && token.is_any({"__func__", "__FUNCTION__"})) {
         edits.replace(token, '"' + function.kernel_name + '"');
     } else if (!function.kernel_name.empty() && token.is("__PRETTY_FUNCTION__")) {

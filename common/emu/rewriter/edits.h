@@ -24,8 +24,12 @@ class Edits {
     }
 
     // Later insertions go nearer to the token, so inner constructs nest inside outer ones.
-    void insert_before(const Token& token, const std::string& text) { edit_of(token).before += text; }
-    void insert_after(const Token& token, const std::string& text) { edit_of(token).after.insert(0, text); }
+    void insert_before(const Token& token, const std::string& text) {
+        edit_of(token).before += text;
+    }
+    void insert_after(const Token& token, const std::string& text) {
+        edit_of(token).after.insert(0, text);
+    }
 
     std::string apply() const {
         std::string result;

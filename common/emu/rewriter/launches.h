@@ -38,8 +38,8 @@ inline std::size_t start_of_template_arguments(const Source& source, std::size_t
 }
 
 inline bool is_name(const Token& token) {
-    return token.kind == Kind::word &&
-           !token.is_any({"if", "else", "for", "while", "do", "switch", "return", "constexpr", "void"});
+    return token.kind == Kind::word && !token.is_any({"if", "else", "for", "while", "do", "switch",
+                                                      "return", "constexpr", "void"});
 }
 
 // Back over `a::b<c>`, `table[i]`, `(*pointer)`, `object.member` and `choose()`.
@@ -78,7 +78,9 @@ inline std::size_t end_of_configuration(const Source& source, std::size_t launch
         if (source[i].is(";") || source[i].closes() || three_of(source, i, "<")) break;
         if (three_of(source, i, ">") && source[i + 3].is("(")) found = i;
     }
-    if (found == kNone) fail(source[launch], "this '<<<' needs a '>>>' and then the kernel's arguments in parentheses");
+    if (found == kNone)
+        fail(source[launch],
+             "this '<<<' needs a '>>>' and then the kernel's arguments in parentheses");
     return found;
 }
 
@@ -86,7 +88,8 @@ inline void rewrite_launch(const Source& source, std::size_t launch, Edits& edit
     const std::size_t kernel = start_of_kernel(source, launch);
     const std::size_t close = end_of_configuration(source, launch);
     for (std::size_t i = kernel; i < launch; ++i) {
-        if (three_of(source, i, "<")) fail(source[launch], "a launch cannot be part of a kernel's name");
+        if (three_of(source, i, "<"))
+            fail(source[launch], "a launch cannot be part of a kernel's name");
     }
     edits.erase(kernel, launch + 3);
     edits.replace(source[launch], "(::cuda_emu::Launch(");

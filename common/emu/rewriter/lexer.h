@@ -13,7 +13,10 @@ namespace rewriter {
 
 class Lexer {
   public:
-    explicit Lexer(std::string_view text) : text_(text) { next_.file = "<source>"; next_.line = 1; }
+    explicit Lexer(std::string_view text) : text_(text) {
+        next_.file = "<source>";
+        next_.line = 1;
+    }
 
     Source read() {
         Source source = {text_, {}, {}};
@@ -25,7 +28,8 @@ class Lexer {
                 at_line_start = at_line_start || c == '\n';
                 ++at_;
             } else if (c == '#' && at_line_start) {
-                const Token line = take(Kind::directive, std::min(text_.find('\n', at_), text_.size()));
+                const Token line =
+                    take(Kind::directive, std::min(text_.find('\n', at_), text_.size()));
                 if (!follow_line_marker(line.text)) source.directives.push_back(line);
             } else {
                 at_line_start = false;
@@ -48,7 +52,8 @@ class Lexer {
         Token token = next_;
         token.kind = kind;
         token.text = text_.substr(at_, end - at_);
-        next_.line += static_cast<std::size_t>(std::count(token.text.begin(), token.text.end(), '\n'));
+        next_.line +=
+            static_cast<std::size_t>(std::count(token.text.begin(), token.text.end(), '\n'));
         at_ = end;
         return token;
     }
@@ -75,7 +80,8 @@ class Lexer {
         if (!is_word_part(first)) return take(Kind::punctuation, at_ + 1);
         const bool number = is_digit(first);
         std::size_t end = at_;
-        while (is_word_part(peek(end)) || (number && (peek(end) == '.' || peek(end) == '\''))) ++end;
+        while (is_word_part(peek(end)) || (number && (peek(end) == '.' || peek(end) == '\'')))
+            ++end;
         const Token word = {Kind::word, text_.substr(at_, end - at_), {}};
         if (peek(end) == '"' && word.is_any({"R", "LR", "uR", "UR", "u8R"})) {
             return take(Kind::literal, end_of_raw_string(end));
@@ -94,7 +100,8 @@ class Lexer {
     std::size_t end_of_raw_string(std::size_t quote) const {
         constexpr std::size_t kLongestDelimiter = 16;
         const std::size_t length = text_.substr(quote + 1, kLongestDelimiter + 1).find('(');
-        if (length == std::string_view::npos) fail(next_, "a raw string has no opening parenthesis");
+        if (length == std::string_view::npos)
+            fail(next_, "a raw string has no opening parenthesis");
         const std::string closer = ")" + std::string(text_.substr(quote + 1, length)) + '"';
         const std::size_t end = text_.find(closer, quote + length + 2);
         if (end == std::string_view::npos) fail(next_, "a raw string is never closed");
@@ -119,8 +126,9 @@ inline void match_brackets(Source& source) {
             if (open.empty()) fail(token, "this '" + closer + "' closes nothing");
             Token& opener = source.tokens[open.back()];
             if (!opener.is(token.is(")") ? "(" : token.is("]") ? "[" : "{")) {
-                fail(token, "this '" + closer + "' does not match the '" + std::string(opener.text) +
-                                "' of line " + std::to_string(opener.line));
+                fail(token, "this '" + closer + "' does not match the '" +
+                                std::string(opener.text) + "' of line " +
+                                std::to_string(opener.line));
             }
             opener.partner = i;
             token.partner = open.back();

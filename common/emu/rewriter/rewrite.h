@@ -17,8 +17,9 @@ namespace rewriter {
 // The #include lines were kept only to be checked, and these pragmas mean nothing on a CPU.
 inline void erase_directives(const Source& source, Edits& edits) {
     for (const Token& directive : source.directives) {
-        for (const std::string_view prefix : {"#include", "#import", "#pragma unroll", "#pragma nounroll",
-                                              "#pragma nv_", "#pragma hd_warning_disable"}) {
+        for (const std::string_view prefix :
+             {"#include", "#import", "#pragma unroll", "#pragma nounroll", "#pragma nv_",
+              "#pragma hd_warning_disable"}) {
             if (starts_with(directive.text, prefix)) edits.replace(directive, "");
         }
     }
@@ -35,7 +36,8 @@ class Rewriter {
             if (source_[i].kind == Kind::word) {
                 read_word(i);
             } else if (opens_launch(source_, i)) {
-                if (function_ && !function_->also_on_host) refuse(source_[i], "dynamic parallelism");
+                if (function_ && !function_->also_on_host)
+                    refuse(source_[i], "dynamic parallelism");
                 rewrite_launch(source_, i, edits_);
                 i += 2;
             }
@@ -46,16 +48,21 @@ class Rewriter {
   private:
     void read_word(std::size_t i) {
         const Token& token = source_[i];
-        if (token.is_any({"__global__", "__device__", "__shared__", "__constant__", "__managed__"})) {
+        if (token.is_any(
+                {"__global__", "__device__", "__shared__", "__constant__", "__managed__"})) {
             edits_.erase(i, i + 1);
             if (i >= declared_until_) declare(i);
-        } else if (token.is("__host__") || (token.is("__noinline__") && !source_[i - 1].is_any({"(", ",", ":", "["}))) {
+        } else if (token.is("__host__") ||
+                   (token.is("__noinline__") && !source_[i - 1].is_any({"(", ",", ":", "["}))) {
             edits_.erase(i, i + 1);
         } else if (token.is("__launch_bounds__")) {
-            if (!source_[i + 1].is("(")) fail(token, "__launch_bounds__ needs a number of threads in parentheses");
+            if (!source_[i + 1].is("("))
+                fail(token, "__launch_bounds__ needs a number of threads in parentheses");
             edits_.erase(i, source_.after(i + 1));
         } else if (token.is("volatile")) {
-            if (!token.in_system_header) note_volatile_name(source_, i, function_ ? function_->volatile_names : volatile_names_);
+            if (!token.in_system_header)
+                note_volatile_name(source_, i,
+                                   function_ ? function_->volatile_names : volatile_names_);
         } else if (function_ && token.is_any({"while", "for"})) {
             let_others_run(source_, i, function_->volatile_names, volatile_names_, edits_);
         } else if (function_) {
@@ -77,8 +84,11 @@ class Rewriter {
     // A static variable of a device function lives in device memory without saying so.
     void declare_static(std::size_t keyword) {
         const Declaration declaration = read_declaration(source_, keyword);
-        const auto has = [&](std::string_view word) { return has_specifier(source_, declaration, word); };
-        if (declaration.is_function || has("const") || has("constexpr") || function_->also_on_host) return;
+        const auto has = [&](std::string_view word) {
+            return has_specifier(source_, declaration, word);
+        };
+        if (declaration.is_function || has("const") || has("constexpr") || function_->also_on_host)
+            return;
         declared_until_ = declaration.end;
         rewrite_variables(source_, declaration, keyword, true, edits_);
     }
@@ -98,7 +108,7 @@ class Rewriter {
     const Source& source_;
     Edits edits_;
     std::optional<DeviceFunction> function_;
-    Names volatile_names_;  // of those outside device functions
+    Names volatile_names_;            // of those outside device functions
     std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once
 };
 

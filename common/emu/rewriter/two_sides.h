@@ -37,14 +37,16 @@ inline std::map<BodyPlace, std::size_t> outermost_bodies(const Source& source) {
     for (std::size_t i = 0; i < source.tokens.size(); ++i) {
         if (!opens_function_body(source, i)) continue;
         const auto [file, line, count] = last;
-        last = {source[i].file, source[i].line, file == source[i].file && line == source[i].line ? count + 1 : 0};
+        last = {source[i].file, source[i].line,
+                file == source[i].file && line == source[i].line ? count + 1 : 0};
         bodies[last] = i;
         i = source[i].partner;
     }
     return bodies;
 }
 
-inline bool mentions(const Source& source, std::size_t first, std::size_t end, std::string_view word) {
+inline bool mentions(const Source& source, std::size_t first, std::size_t end,
+                     std::string_view word) {
     for (std::size_t i = first; i < end; ++i) {
         if (source[i].is(word)) return true;
     }
@@ -68,7 +70,8 @@ inline Callers callers_of(const Source& source, std::size_t open) {
         first = start_of_declaration(source, source[first - 1].partner);
         if (open - first > kLongestSearch) break;
     }
-    const bool device = mentions(source, first, open, "__device__") || mentions(source, first, open, "__global__");
+    const bool device =
+        mentions(source, first, open, "__device__") || mentions(source, first, open, "__global__");
     return {device, !device || mentions(source, first, open, "__host__")};
 }
 
@@ -84,7 +87,8 @@ inline std::string join_sides(std::string_view device_text, std::string_view hos
         const std::size_t close = device[open].partner;
         const Token& host_open = host[found->second];
         const Callers callers = callers_of(device, open);
-        if (!callers.host || device.spelling(open, close) == host.spelling(found->second, host_open.partner)) {
+        if (!callers.host ||
+            device.spelling(open, close) == host.spelling(found->second, host_open.partner)) {
             continue;
         }
         if (mentions(device, open, close, "__device__")) {

@@ -52,7 +52,8 @@ inline void refuse_unsupported_headers(const Source& source) {
         {"cooperative_groups/scan.h", "cooperative groups' scans"}};
     for (const Token& directive : source.directives) {
         if (!starts_with(directive.text, "#include")) continue;
-        const std::string_view header = directive.text.substr(directive.text.find_first_of("<\"") + 1);
+        const std::string_view header =
+            directive.text.substr(directive.text.find_first_of("<\"") + 1);
         for (const Feature& feature : kHeaders) {
             if (starts_with(header, feature.prefix)) refuse(directive, feature.name);
         }

@@ -12,7 +12,8 @@
 namespace rewriter {
 
 // `extern __shared__ T name[];` becomes `static T (&name)[] = DynamicShared();`.
-inline void rewrite_dynamic_shared(const Source& source, const Declaration& declaration, Edits& edits) {
+inline void rewrite_dynamic_shared(const Source& source, const Declaration& declaration,
+                                   Edits& edits) {
     for (std::size_t i = declaration.first; i < declaration.names.front(); ++i) {
         if (source[i].is("extern")) edits.replace(source[i], "__attribute__((unused)) static");
     }
@@ -38,16 +39,18 @@ inline const char* space_of(const Source& source, const Declaration& declaration
                                                                 : "device";
 }
 
-inline void rewrite_variables(const Source& source, const Declaration& declaration, std::size_t keyword,
-                              bool in_function, Edits& edits) {
+inline void rewrite_variables(const Source& source, const Declaration& declaration,
+                              std::size_t keyword, bool in_function, Edits& edits) {
     if (declaration.names.empty()) fail(source[keyword], "this declaration names nothing");
     const bool shared = has_specifier(source, declaration, "__shared__");
     if (has_specifier(source, declaration, "extern")) {
         if (shared) rewrite_dynamic_shared(source, declaration, edits);
         if (shared || !has_initializer(source, declaration)) return;
     }
-    if (source[declaration.first].is("template")) refuse(source[keyword], "variable templates in device memory");
-    if (shared && !has_specifier(source, declaration, "static")) edits.replace(source[keyword], "static");
+    if (source[declaration.first].is("template"))
+        refuse(source[keyword], "variable templates in device memory");
+    if (shared && !has_specifier(source, declaration, "static"))
+        edits.replace(source[keyword], "static");
 
     std::string added;
     for (const std::size_t index : declaration.names) {
@@ -60,8 +63,8 @@ inline void rewrite_variables(const Source& source, const Declaration& declarati
             added += " __attribute__((used)) static char " + unique + "_gap[512];";
         }
         if (!in_function) added += " static const bool " + unique + " __attribute__((unused)) =";
-        added += " ::cuda_emu::declare(" + name + ", \"" + name + "\", ::cuda_emu::Space::" +
-                 space_of(source, declaration) + ");";
+        added += " ::cuda_emu::declare(" + name + ", \"" + name +
+                 "\", ::cuda_emu::Space::" + space_of(source, declaration) + ");";
     }
     edits.insert_after(source[declaration.end], added);
 }

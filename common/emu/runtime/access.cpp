@@ -34,7 +34,8 @@ std::optional<Span> find_on_heap(const void* address) {
 bool is_read_only(const void* address) {
     int ends[2] = {};
     if (pipe(ends) != 0) return true;
-    const bool read_only = write(ends[1], address, 1) == 1 && read(ends[0], const_cast<void*>(address), 1) < 0;
+    const bool read_only =
+        write(ends[1], address, 1) == 1 && read(ends[0], const_cast<void*>(address), 1) < 0;
     close(ends[0]);
     close(ends[1]);
     return read_only;
@@ -42,9 +43,11 @@ bool is_read_only(const void* address) {
 
 bool is_pointed_to_by_an_argument(const Span& page) {
     const Kernel& kernel = *block().kernel;
-    for (std::size_t offset = 0; offset + sizeof(void*) <= kernel.argument_bytes; offset += sizeof(void*)) {
+    for (std::size_t offset = 0; offset + sizeof(void*) <= kernel.argument_bytes;
+         offset += sizeof(void*)) {
         const void* word = nullptr;
-        std::memcpy(static_cast<void*>(&word), static_cast<const char*>(kernel.arguments) + offset, sizeof word);
+        std::memcpy(static_cast<void*>(&word), static_cast<const char*>(kernel.arguments) + offset,
+                    sizeof word);
         if (page.holds(word)) return true;
     }
     return false;
@@ -55,18 +58,22 @@ bool is_pointed_to_by_an_argument(const Span& page) {
 std::optional<Span> find_constants(const void* address, std::size_t bytes) {
     constexpr std::size_t kPage = 4096;
     const std::size_t into_page = reinterpret_cast<std::uintptr_t>(address) % kPage;
-    const Span page = span_of(static_cast<const char*>(address) - into_page, std::max(kPage, into_page + bytes));
-    return is_read_only(address) && !is_pointed_to_by_an_argument(page) ? std::optional(page) : std::nullopt;
+    const Span page =
+        span_of(static_cast<const char*>(address) - into_page, std::max(kPage, into_page + bytes));
+    return is_read_only(address) && !is_pointed_to_by_an_argument(page) ? std::optional(page)
+                                                                        : std::nullopt;
 }
 
 std::optional<Span> find_outside_regions(const void* address, std::size_t bytes, bool writes) {
     const Kernel& kernel = *block().kernel;
-    for (const Span& span : {span_of(kernel.arguments, kernel.argument_bytes), span_of(&threadIdx, sizeof threadIdx),
-                             span_of(&blockIdx, sizeof blockIdx), span_of(&blockDim, sizeof blockDim),
-                             span_of(&gridDim, sizeof gridDim), find_on_heap(address).value_or(Span{})}) {
+    for (const Span& span :
+         {span_of(kernel.arguments, kernel.argument_bytes), span_of(&threadIdx, sizeof threadIdx),
+          span_of(&blockIdx, sizeof blockIdx), span_of(&blockDim, sizeof blockDim),
+          span_of(&gridDim, sizeof gridDim), find_on_heap(address).value_or(Span{})}) {
         if (span.holds(address, bytes)) return span;
     }
-    if (const BlockVariable* variable = nearest_block_variable(address); variable != nullptr && variable->span.holds(address, bytes)) {
+    if (const BlockVariable* variable = nearest_block_variable(address);
+        variable != nullptr && variable->span.holds(address, bytes)) {
         return variable->span;
     }
     return writes ? std::nullopt : find_constants(address, bytes);
@@ -82,18 +89,24 @@ std::string place_of(const void* address) {
         const std::string place = place_text(address, region->span, region->name);
         if (region->freed) return place + ", which was freed (use after free)";
         if (is_reachable(*region)) return place;
-        return place + format(", which is on device %d, from device %d without peer access", region->device, current_index());
+        return place + format(", which is on device %d, from device %d without peer access",
+                              region->device, current_index());
     }
-    if (const BlockVariable* variable = nearest_block_variable(address)) return place_text(address, variable->span, name_of(*variable));
+    if (const BlockVariable* variable = nearest_block_variable(address))
+        return place_text(address, variable->span, name_of(*variable));
     if (reinterpret_cast<std::uintptr_t>(address) < 0x10000) return "through a null pointer";
-    return format("at %p, which is ordinary host memory or a stray address: a kernel needs memory from cudaMalloc, "
-                  "cudaMallocManaged or cudaMallocHost", address);
+    return format(
+        "at %p, which is ordinary host memory or a stray address: a kernel needs memory from "
+        "cudaMalloc, "
+        "cudaMallocManaged or cudaMallocHost",
+        address);
 }
 
 std::optional<Span> find_owned(const void* address, std::size_t bytes, bool writes) {
     Region* region = find_region(address);
     if (region == nullptr) return find_outside_regions(address, bytes, writes);
-    if (region->freed || !region->span.holds(address, bytes) || !is_reachable(*region)) return std::nullopt;
+    if (region->freed || !region->span.holds(address, bytes) || !is_reachable(*region))
+        return std::nullopt;
     open(*region);
     return region->span;
 }
@@ -104,9 +117,10 @@ void judge_access(const void* address, std::size_t bytes, bool writes) {
     const HostWork work;
     const std::optional<Span> span = find_owned(address, bytes, writes);
     if (!span) {
-        fail_kernel(format("%s %s %zu byte%s %s", running_thread_text().c_str(), writes ? "wrote" : "read", bytes,
-                           bytes == 1 ? "" : "s", place_of(address).c_str()),
-                    cudaErrorIllegalAddress);
+        fail_kernel(
+            format("%s %s %zu byte%s %s", running_thread_text().c_str(), writes ? "wrote" : "read",
+                   bytes, bytes == 1 ? "" : "s", place_of(address).c_str()),
+            cudaErrorIllegalAddress);
     }
     owned.spans[owned.next++ % Owned::kCapacity] = *span;
     owned.count = std::min(owned.next, Owned::kCapacity);
@@ -114,10 +128,13 @@ void judge_access(const void* address, std::size_t bytes, bool writes) {
 
 void fail_misaligned(const void* address, std::size_t alignment) {
     const HostWork work;
-    const bool known = find_region(address) != nullptr || nearest_block_variable(address) != nullptr;
-    fail_kernel(format("%s used a misaligned address: its type needs a multiple of %zu, but it is %s",
-                       running_thread_text().c_str(), alignment, (known ? place_of(address) : format("%p", address)).c_str()),
-                cudaErrorMisalignedAddress);
+    const bool known =
+        find_region(address) != nullptr || nearest_block_variable(address) != nullptr;
+    fail_kernel(
+        format("%s used a misaligned address: its type needs a multiple of %zu, but it is %s",
+               running_thread_text().c_str(), alignment,
+               (known ? place_of(address) : format("%p", address)).c_str()),
+        cudaErrorMisalignedAddress);
 }
 
 void* add_to_heap(void* memory, std::size_t bytes) {

@@ -10,12 +10,14 @@ using namespace cuda_emu;
 
 namespace {
 
-cudaError_t allocate_for(const char* function, void** pointer, Space space, size_t bytes, const Site& site) {
+cudaError_t allocate_for(const char* function, void** pointer, Space space, size_t bytes,
+                         const Site& site) {
     return call([&] {
         require(pointer != nullptr);
         *pointer = nullptr;
         if (bytes == 0) return;
-        const Region* region = allocate(space, bytes, format("the %s at %s", function, text_of(site).c_str()));
+        const Region* region =
+            allocate(space, bytes, format("the %s at %s", function, text_of(site).c_str()));
         require(region != nullptr, cudaErrorMemoryAllocation);
         *pointer = region->span.begin;
     });
@@ -29,13 +31,17 @@ cudaError_t free_for(const std::string& function, void* pointer, bool pinned) {
         if (region == nullptr || region->mapping.bytes == 0) {
             refuse_mistake(function + " was given memory that CUDA did not allocate");
         }
-        if (region->freed) refuse_mistake("double free: " + function + " was given " + region->name + ", which was already freed");
+        if (region->freed)
+            refuse_mistake("double free: " + function + " was given " + region->name +
+                           ", which was already freed");
         if (pointer != region->span.begin) {
-            refuse_mistake(function + " needs the start of an allocation, but was given a pointer " +
+            refuse_mistake(function +
+                           " needs the start of an allocation, but was given a pointer " +
                            place_text(pointer, region->span, region->name));
         }
         if ((region->space == Space::pinned) != pinned) {
-            refuse_mistake(function + " was given " + region->name + ", which needs " + (pinned ? "cudaFree" : "cudaFreeHost"));
+            refuse_mistake(function + " was given " + region->name + ", which needs " +
+                           (pinned ? "cudaFree" : "cudaFreeHost"));
         }
         release(*region);
     });
@@ -54,7 +60,8 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes, Site site) {
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags, Site site) {
-    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) return record(cudaErrorInvalidValue);
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return record(cudaErrorInvalidValue);
     return allocate_for("cudaMallocManaged", pointer, Space::managed, bytes, site);
 }
 
@@ -73,7 +80,9 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 }
 
 cudaError_t cudaFree(void* pointer) { return free_for("cudaFree", pointer, false); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return free_for("cudaFreeAsync", pointer, false); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
+    return free_for("cudaFreeAsync", pointer, false);
+}
 cudaError_t cudaFreeHost(void* pointer) { return free_for("cudaFreeHost", pointer, true); }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/, Site site) {
@@ -93,7 +102,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
     return call([&] {
         Region* region = live_region(pointer);
         require(region != nullptr, cudaErrorHostMemoryNotRegistered);
-        require(region->space == Space::pinned && region->mapping.bytes == 0 && region->span.begin == pointer);
+        require(region->space == Space::pinned && region->mapping.bytes == 0 &&
+                region->span.begin == pointer);
         release(*region);
     });
 }
@@ -101,7 +111,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
     return call([&] {
         const Region* region = live_region(host_pointer);
-        require(device_pointer != nullptr && flags == 0 && region != nullptr && region->host_may_touch());
+        require(device_pointer != nullptr && flags == 0 && region != nullptr &&
+                region->host_may_touch());
         *device_pointer = host_pointer;
     });
 }
@@ -121,7 +132,9 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         if (region == nullptr) {
             *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, address};
         } else if (region->host_may_touch()) {
-            *attributes = {region->space == Space::pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged, region->device, address, address};
+            *attributes = {
+                region->space == Space::pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged,
+                region->device, address, address};
         } else {
             *attributes = {cudaMemoryTypeDevice, region->device, address, nullptr};
         }
@@ -131,6 +144,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cuda_emu::advise_managed(const void* pointer, size_t bytes) {
     return call([&] {
         const Region* region = live_region(pointer);
-        require(region != nullptr && region->space == Space::managed && region->span.holds(pointer, bytes));
+        require(region != nullptr && region->space == Space::managed &&
+                region->span.holds(pointer, bytes));
     });
 }

@@ -36,12 +36,17 @@ unsigned highest(unsigned lanes) { return 31 - static_cast<unsigned>(__builtin_c
     unsigned absent = 0;
     for (unsigned rest = waiter.mask & warp.live; rest != 0; rest &= rest - 1) {
         absent = lowest(rest);
-        if ((warp.exchanging >> absent & 1U) == 0 || lanes[absent].mask != waiter.mask || lanes[absent].exchange != waiter.exchange) break;
+        if ((warp.exchanging >> absent & 1U) == 0 || lanes[absent].mask != waiter.mask ||
+            lanes[absent].exchange != waiter.exchange)
+            break;
     }
-    fail_kernel(format("%s: %s waits at %s, with mask 0x%08x, for lane %u, which never comes: it waits at %s",
-                       block_text().c_str(), thread_text(warp_number * kWarpLanes + lowest(warp.exchanging)).c_str(),
-                       text_of(waiter.site).c_str(), waiter.mask, absent, text_of(lanes[absent].site).c_str()),
-                cudaErrorLaunchFailure);
+    fail_kernel(
+        format(
+            "%s: %s waits at %s, with mask 0x%08x, for lane %u, which never comes: it waits at %s",
+            block_text().c_str(),
+            thread_text(warp_number * kWarpLanes + lowest(warp.exchanging)).c_str(),
+            text_of(waiter.site).c_str(), waiter.mask, absent, text_of(lanes[absent].site).c_str()),
+        cudaErrorLaunchFailure);
 }
 
 void fail_if_stalled() {
@@ -49,9 +54,11 @@ void fail_if_stalled() {
         stalled_since = std::clock();
     } else if (std::clock() - stalled_since > kLongestStall) {
         const HostWork work;
-        fail_kernel(block_text() + " is spinning on memory that none of its threads will change. Blocks run one at a "
-                                   "time here, and on a GPU in no promised order, so one must not wait for another",
-                    cudaErrorLaunchTimeout);
+        fail_kernel(
+            block_text() +
+                " is spinning on memory that none of its threads will change. Blocks run one at a "
+                "time here, and on a GPU in no promised order, so one must not wait for another",
+            cudaErrorLaunchTimeout);
     }
 }
 
@@ -82,7 +89,8 @@ unsigned choose_thread() {
         for (; state.turn < state.warp_count; ++state.turn) {
             const unsigned w = state.reversed ? state.warp_count - 1 - state.turn : state.turn;
             Warp& warp = state.warps[w];
-            if (warp.ready == 0 && warp.converging != 0) release_earliest_converging(warp, &state.threads[std::size_t{w} * kWarpLanes]);
+            if (warp.ready == 0 && warp.converging != 0)
+                release_earliest_converging(warp, &state.threads[std::size_t{w} * kWarpLanes]);
             if (warp.ready == 0) continue;
             const unsigned lane = state.reversed ? highest(warp.ready) : lowest(warp.ready);
             warp.ready &= ~(1U << lane);
@@ -146,7 +154,8 @@ void prepare_blocks(const Kernel& kernel) {
     state.warp_count = (state.thread_count + kWarpLanes - 1) / kWarpLanes;
     state.fault = cudaSuccess;
     for (unsigned i = 0; i < state.thread_count; ++i) {
-        state.threads[i].index = {i % blockDim.x, i / blockDim.x % blockDim.y, i / blockDim.x / blockDim.y};
+        state.threads[i].index = {i % blockDim.x, i / blockDim.x % blockDim.y,
+                                  i / blockDim.x / blockDim.y};
     }
 }
 
@@ -177,7 +186,8 @@ void wait() {
 // A thread that spins on a flag would never let its writer run, so it is paused.
 void end_slice() {
     static unsigned slices = 0;
-    const bool repeats = std::exchange(state.threads[state.running].last_trail, slice.trail) == slice.trail;
+    const bool repeats =
+        std::exchange(state.threads[state.running].last_trail, slice.trail) == slice.trail;
     progressed = progressed || !repeats;
     if (repeats || ++slices % kSlicesBetweenPauses == 0) {
         state.warps[state.running / kWarpLanes].paused |= 1U << lane();
@@ -202,7 +212,8 @@ void fail_kernel(const std::string& message, cudaError_t fault) {
 }
 
 std::string block_text() {
-    return format("kernel '%s', block (%u,%u,%u)", state.kernel->name, blockIdx.x, blockIdx.y, blockIdx.z);
+    return format("kernel '%s', block (%u,%u,%u)", state.kernel->name, blockIdx.x, blockIdx.y,
+                  blockIdx.z);
 }
 
 std::string thread_text(unsigned number) {

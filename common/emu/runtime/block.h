@@ -77,7 +77,8 @@ void release_barrier();
 struct Slice {
     Span stack;
     int accesses_left = 0;
-    std::uintptr_t trail = 0;  // the sum of the addresses used, which repeats if the thread is spinning
+    std::uintptr_t trail =
+        0;  // the sum of the addresses used, which repeats if the thread is spinning
 };
 inline Slice slice;
 inline thread_local bool running_kernel = false;

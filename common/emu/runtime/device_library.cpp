@@ -63,7 +63,9 @@ void* cuda_emu_malloc(size_t bytes) {
 void cuda_emu_free(void* pointer) {
     if (running_kernel && pointer != nullptr && !remove_from_heap(pointer)) {
         const HostWork work;
-        fail_kernel(running_thread_text() + " freed memory that was already freed, or that no kernel's malloc gave", cudaErrorLaunchFailure);
+        fail_kernel(running_thread_text() +
+                        " freed memory that was already freed, or that no kernel's malloc gave",
+                    cudaErrorLaunchFailure);
     }
     free(pointer);
 }
@@ -82,7 +84,8 @@ void* cuda_emu_memset(void* to, int value, size_t bytes) {
 void cuda_emu_assert_fail(const char* test, const char* file, unsigned line, const char* function) {
     fprintf(stderr, "%s:%u: %s: ", file, line, function);
     if (running_kernel) {
-        fprintf(stderr, "block: [%u,%u,%u], thread: [%u,%u,%u] ", blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
+        fprintf(stderr, "block: [%u,%u,%u], thread: [%u,%u,%u] ", blockIdx.x, blockIdx.y,
+                blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
     }
     fprintf(stderr, "Assertion `%s` failed.\n", test);
     if (running_kernel) abandon_kernel(cudaErrorAssert);
@@ -95,4 +98,6 @@ void __trap() {
     fail_kernel(running_thread_text() + " called __trap()", cudaErrorLaunchFailure);
 }
 
-long long clock64() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+long long clock64() {
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}

@@ -49,7 +49,8 @@ cudaDeviceProp properties_of(int index) {
     p.maxThreadsPerMultiProcessor = attribute(cudaDevAttrMaxThreadsPerMultiProcessor);
     p.maxBlocksPerMultiProcessor = attribute(cudaDevAttrMaxBlocksPerMultiprocessor);
     for (int axis = 0; axis < 3; ++axis) {
-        p.maxThreadsDim[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
+        p.maxThreadsDim[axis] =
+            attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
         p.maxGridSize[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
     }
     p.clockRate = attribute(cudaDevAttrClockRate);
@@ -76,7 +77,8 @@ cudaError_t answer(T* result, T value) {
 }
 
 std::size_t& limit_of(cudaLimit limit) {
-    require(limit >= cudaLimitStackSize && limit <= cudaLimitMallocHeapSize, cudaErrorUnsupportedLimit);
+    require(limit >= cudaLimitStackSize && limit <= cudaLimitMallocHeapSize,
+            cudaErrorUnsupportedLimit);
     return device().limits[limit];
 }
 
@@ -97,7 +99,9 @@ int cuda_emu::attribute(cudaDeviceAttr which) { return find_attribute(which).val
 
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, device_count()); }
 cudaError_t cudaGetDevice(int* device) { return answer(device, current_index()); }
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) { return answer(device, 0); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
+    return answer(device, 0);
+}
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 
@@ -129,7 +133,8 @@ cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
     return query([&] {
         require_device(device);
         require(text != nullptr && length > 0);
-        std::snprintf(text, static_cast<std::size_t>(length), "0000:00:%02X.0", static_cast<unsigned>(device));
+        std::snprintf(text, static_cast<std::size_t>(length), "0000:00:%02X.0",
+                      static_cast<unsigned>(device));
     });
 }
 
@@ -153,10 +158,14 @@ cudaError_t cudaDeviceCanAccessPeer(int* possible, int device, int peer) {
     });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) { return set_peer_access(peer, true); }
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+    return set_peer_access(peer, true);
+}
 cudaError_t cudaDeviceDisablePeerAccess(int peer) { return set_peer_access(peer, false); }
 
-cudaError_t cudaDeviceSynchronize() { return call([] { synchronise(); }); }
+cudaError_t cudaDeviceSynchronize() {
+    return call([] { synchronise(); });
+}
 
 cudaError_t cudaDeviceReset() {
     return query([] {

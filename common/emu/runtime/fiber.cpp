@@ -23,7 +23,7 @@ extern "C" void cuda_emu_begin();
 #if defined(__x86_64__)
 
 constexpr int kFrameWords = 7;
-constexpr int kEntryWord = 4;   // rbx
+constexpr int kEntryWord = 4;  // rbx
 constexpr int kReturnWord = 6;
 asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     push %rbp
@@ -101,9 +101,12 @@ std::vector<Fiber*>& spare_fibers() {
 }
 
 Fiber* make_fiber() {
-    void* memory = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    void* memory = mmap(nullptr, kGuardBytes + kStackBytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED || mprotect(memory, kGuardBytes, PROT_NONE) != 0) {
-        stop("the system has no memory left for a thread's stack: use smaller blocks, or raise `ulimit -v`");
+        stop(
+            "the system has no memory left for a thread's stack: use smaller blocks, or raise "
+            "`ulimit -v`");
     }
     // Stacks that all began at the same place in a page would fight over the same cache sets.
     static std::size_t made = 0;
@@ -123,7 +126,8 @@ void give_back(Fiber* fiber) { spare_fibers().push_back(fiber); }
 
 void restart(Fiber& fiber, void (*entry)()) {
     char* top = fiber.stack.begin + fiber.stack.bytes;
-    if (fiber.saved != nullptr) permit(fiber.saved, fiber.stack.bytes - fiber.stack.offset_of(fiber.saved));
+    if (fiber.saved != nullptr)
+        permit(fiber.saved, fiber.stack.bytes - fiber.stack.offset_of(fiber.saved));
     using Word = void (*)();
     Word* frame = reinterpret_cast<Word*>(top) - kFrameWords;
     std::fill_n(frame, kFrameWords, nullptr);

@@ -11,7 +11,8 @@
 namespace cuda_emu {
 namespace {
 
-__attribute__((always_inline)) inline void check_in_kernel(const void* address, std::size_t bytes, bool writes) {
+__attribute__((always_inline)) inline void check_in_kernel(const void* address, std::size_t bytes,
+                                                           bool writes) {
     if (slice.stack.holds(address)) return;
     slice.trail += reinterpret_cast<std::uintptr_t>(address);
     if (--slice.accesses_left <= 0) end_slice();
@@ -21,7 +22,8 @@ __attribute__((always_inline)) inline void check_in_kernel(const void* address, 
     judge_access(address, bytes, writes);
 }
 
-__attribute__((always_inline)) inline void check(const void* address, std::size_t bytes, bool writes) {
+__attribute__((always_inline)) inline void check(const void* address, std::size_t bytes,
+                                                 bool writes) {
     if (running_kernel && bytes > 0) check_in_kernel(address, bytes, writes);
     check_with_sanitizer(address, bytes, writes, __builtin_return_address(0));
 }
@@ -29,7 +31,8 @@ __attribute__((always_inline)) inline void check(const void* address, std::size_
 }  // namespace
 
 void check_access(const void* address, std::size_t bytes, std::size_t alignment, bool writes) {
-    if (running_kernel && (reinterpret_cast<std::uintptr_t>(address) & (alignment - 1)) != 0) fail_misaligned(address, alignment);
+    if (running_kernel && (reinterpret_cast<std::uintptr_t>(address) & (alignment - 1)) != 0)
+        fail_misaligned(address, alignment);
     check(address, bytes, writes);
 }
 
@@ -43,8 +46,8 @@ using cuda_emu::check;
 #define HOOK(name) __asan_##name
 #endif
 
-#define HOOKS_FOR(bytes)                                                               \
-    void HOOK(load##bytes)(const void* address) { check(address, bytes, false); }      \
+#define HOOKS_FOR(bytes)                                                          \
+    void HOOK(load##bytes)(const void* address) { check(address, bytes, false); } \
     void HOOK(store##bytes)(const void* address) { check(address, bytes, true); }
 
 extern "C" {
@@ -62,7 +65,9 @@ void* cuda_emu_hook_memmove(void* to, const void* from, std::size_t bytes) {
     check(to, bytes, true);
     return std::memmove(to, from, bytes);
 }
-void* cuda_emu_hook_memcpy(void* to, const void* from, std::size_t bytes) { return cuda_emu_hook_memmove(to, from, bytes); }
+void* cuda_emu_hook_memcpy(void* to, const void* from, std::size_t bytes) {
+    return cuda_emu_hook_memmove(to, from, bytes);
+}
 void* cuda_emu_hook_memset(void* to, int value, std::size_t bytes) {
     check(to, bytes, true);
     return std::memset(to, value, bytes);
@@ -71,7 +76,9 @@ void* cuda_emu_hook_memset(void* to, int value, std::size_t bytes) {
 #ifdef CUDA_EMU_SANITIZED
 
 // Locals must stay on their thread's stack, and a leak is no mistake of CUDA's.
-const char* __asan_default_options() { return "detect_stack_use_after_return=0:detect_leaks=0:allow_addr2line=1"; }
+const char* __asan_default_options() {
+    return "detect_stack_use_after_return=0:detect_leaks=0:allow_addr2line=1";
+}
 
 void __asan_on_error() {
     const bool in_kernel = cuda_emu::running_kernel;
@@ -97,7 +104,8 @@ struct AlignmentCheck {
     unsigned char alignment_bits;
 };
 void __ubsan_handle_type_mismatch_v1(const AlignmentCheck* failed, const void* address) {
-    if (cuda_emu::running_kernel) cuda_emu::fail_misaligned(address, std::size_t{1} << failed->alignment_bits);
+    if (cuda_emu::running_kernel)
+        cuda_emu::fail_misaligned(address, std::size_t{1} << failed->alignment_bits);
 }
 void __ubsan_handle_alignment_assumption() {}
 

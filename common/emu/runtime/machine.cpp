@@ -48,7 +48,9 @@ bool read_order() {
 void note_lost_output() {
     for (int index = 0; index < device_count(); ++index) {
         if (device(index).printed.empty()) continue;
-        note("A kernel's printf output was lost, as it would be on a GPU: call cudaDeviceSynchronize() before the program ends.");
+        note(
+            "A kernel's printf output was lost, as it would be on a GPU: call "
+            "cudaDeviceSynchronize() before the program ends.");
     }
 }
 
@@ -65,7 +67,8 @@ bool reversed_order() {
 }
 
 std::size_t device_memory_bytes() {
-    const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    const auto installed =
+        static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
     return std::min<std::size_t>(installed / 2 >> 20U, 16384) << 20U;
 }
 
@@ -87,7 +90,9 @@ void refuse_mistake(const std::string& message, cudaError_t code) {
     throw Refusal{code};
 }
 
-void require_device(int index) { require(index >= 0 && index < device_count(), cudaErrorInvalidDevice); }
+void require_device(int index) {
+    require(index >= 0 && index < device_count(), cudaErrorInvalidDevice);
+}
 
 void synchronise(int index) {
     Device& own = device(index);
@@ -100,7 +105,8 @@ void synchronise(int index) {
 Turn::Turn() {
     if (running_kernel) {
         const HostWork work;
-        stop(running_thread_text() + " called the runtime API: the CPU emulator does not support dynamic parallelism");
+        stop(running_thread_text() +
+             " called the runtime API: the CPU emulator does not support dynamic parallelism");
     }
     watch_for_faults();
     pthread_mutex_lock(&queue_mutex);

@@ -11,10 +11,10 @@ namespace cuda_emu {
 
 struct Device {
     std::size_t used_bytes = 0;
-    std::uint64_t peers = 0;              // one bit for each device whose memory it may use
-    cudaError_t fault = cudaSuccess;      // of a kernel; it lasts until cudaDeviceReset
-    bool fault_seen = false;              // a fault shows only once the host has waited
-    std::string printed;                  // by kernels, and not yet shown
+    std::uint64_t peers = 0;          // one bit for each device whose memory it may use
+    cudaError_t fault = cudaSuccess;  // of a kernel; it lasts until cudaDeviceReset
+    bool fault_seen = false;          // a fault shows only once the host has waited
+    std::string printed;              // by kernels, and not yet shown
     std::size_t limits[3] = {1024, 8650752, 8388608};  // by cudaLimit
 };
 
@@ -35,7 +35,8 @@ struct Refusal {
 inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
     if (!condition) throw Refusal{code};
 }
-[[noreturn]] void refuse_mistake(const std::string& message, cudaError_t code = cudaErrorInvalidValue);
+[[noreturn]] void refuse_mistake(const std::string& message,
+                                 cudaError_t code = cudaErrorInvalidValue);
 
 void require_device(int index);
 void require_stream(cudaStream_t stream);

@@ -32,9 +32,13 @@ Map& map() {
     return *all;
 }
 
-const Span& extent(const Region& region) { return region.mapping.bytes > 0 ? region.mapping : region.span; }
+const Span& extent(const Region& region) {
+    return region.mapping.bytes > 0 ? region.mapping : region.span;
+}
 
-std::size_t round_up(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+std::size_t round_up(std::size_t bytes, std::size_t unit) {
+    return (bytes + unit - 1) / unit * unit;
+}
 std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 // The mapping without its margins.
@@ -49,8 +53,10 @@ bool protect(const Region& region, int protection) {
 }
 
 void put_device_value_in_place(Region& variable) {
-    if (variable.first_value.compare(0, std::string::npos, variable.span.begin, variable.span.bytes) != 0) {
-        report_mistake("host code wrote to " + variable.name + ", which a GPU would never see: use cudaMemcpyToSymbol");
+    if (variable.first_value.compare(0, std::string::npos, variable.span.begin,
+                                     variable.span.bytes) != 0) {
+        report_mistake("host code wrote to " + variable.name +
+                       ", which a GPU would never see: use cudaMemcpyToSymbol");
     }
     variable.device = current_index();
     variable.values.resize(static_cast<std::size_t>(device_count()));
@@ -59,7 +65,8 @@ void put_device_value_in_place(Region& variable) {
 }
 
 void put_host_value_in_place(Region& variable) {
-    variable.values[static_cast<std::size_t>(variable.device)].assign(variable.span.begin, variable.span.bytes);
+    variable.values[static_cast<std::size_t>(variable.device)].assign(variable.span.begin,
+                                                                      variable.span.bytes);
     variable.first_value.copy(variable.span.begin, variable.span.bytes);
 }
 
@@ -73,7 +80,8 @@ Region* find_region(const void* address) {
 }
 
 Region* allocate(Space space, std::size_t bytes, std::string name) {
-    if (bytes > device_memory_bytes() - (space == Space::device ? device().used_bytes : 0)) return nullptr;
+    if (bytes > device_memory_bytes() - (space == Space::device ? device().used_bytes : 0))
+        return nullptr;
     const std::size_t inner = round_up(bytes, page_bytes());
     const std::size_t margin = std::clamp(inner, kNarrowestMargin, kWidestMargin);
     void* mapping = mmap(nullptr, inner + 2 * margin, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
@@ -114,9 +122,11 @@ void release(Region& region) {
     }
     if (region.space == Space::device) device(region.device).used_bytes -= region.span.bytes;
     region.freed = true;
-    permit(region.span.begin + region.span.bytes, round_up(region.span.bytes, kAlignment) - region.span.bytes);
+    permit(region.span.begin + region.span.bytes,
+           round_up(region.span.bytes, kAlignment) - region.span.bytes);
     // Mapping over the pages gives them back to the system, and keeps their addresses taken.
-    if (mmap(region.mapping.begin, region.mapping.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) == MAP_FAILED) {
+    if (mmap(region.mapping.begin, region.mapping.bytes, PROT_NONE,
+             MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) == MAP_FAILED) {
         stop("the system would not take back " + region.name);
     }
     map().freed.push_back(&region);
@@ -131,7 +141,8 @@ void release(Region& region) {
 void release_all(int device) {
     std::vector<Region*> owned;
     for (auto& [address, region] : map().regions) {
-        if (!region.is_variable && !region.freed && region.device == device) owned.push_back(&region);
+        if (!region.is_variable && !region.freed && region.device == device)
+            owned.push_back(&region);
         if (!region.values.empty()) region.values[static_cast<std::size_t>(device)].clear();
     }
     for (Region* region : owned) release(*region);
@@ -144,7 +155,8 @@ void open(Region& region) {
     } else if (!protect(region, PROT_READ | PROT_WRITE)) {
         stop("the system has no memory left for " + region.name);
     } else if (!std::exchange(region.poisoned, true)) {
-        std::memset(region.span.begin, kPoison, region.span.bytes);  // only now, so unused memory costs nothing
+        std::memset(region.span.begin, kPoison,
+                    region.span.bytes);  // only now, so unused memory costs nothing
     }
     region.open = true;
     map().opened.push_back(&region);

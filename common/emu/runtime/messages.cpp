@@ -18,7 +18,8 @@ std::atomic<int> mistakes{0};
 
 void fail_if_mistaken() {
     if (mistakes == 0) return;
-    note(format("FAILED: the program made %d mistake%s, shown above.", mistakes.load(), mistakes == 1 ? "" : "s"));
+    note(format("FAILED: the program made %d mistake%s, shown above.", mistakes.load(),
+                mistakes == 1 ? "" : "s"));
     std::fflush(nullptr);
     _exit(1);
 }

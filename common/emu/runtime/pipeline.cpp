@@ -31,7 +31,8 @@ void perform_copies(unsigned thread, std::size_t fewest_later_commits) {
     if (pending == nullptr) return;
     std::vector<Copy>& copies = pending[thread];
     auto done = copies.begin();
-    for (; done != copies.end() && done->later_commits >= fewest_later_commits; ++done) done->perform();
+    for (; done != copies.end() && done->later_commits >= fewest_later_commits; ++done)
+        done->perform();
     copies.erase(copies.begin(), done);
 }
 
@@ -40,8 +41,10 @@ void perform_copies(unsigned thread, std::size_t fewest_later_commits) {
 void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) {
         const HostWork work;
-        fail_kernel(running_thread_text() + ": __pipeline_memcpy_async copies 4, 8 or 16 bytes, and zeroes no more than that",
-                    cudaErrorIllegalInstruction);
+        fail_kernel(
+            running_thread_text() +
+                ": __pipeline_memcpy_async copies 4, 8 or 16 bytes, and zeroes no more than that",
+            cudaErrorIllegalInstruction);
     }
     check_access(to, bytes, bytes, true);
     if (zeros < bytes) check_access(from, bytes - zeros, bytes, false);
@@ -68,4 +71,6 @@ void __pipeline_commit() {
     for (cuda_emu::Copy& copy : cuda_emu::pending[cuda_emu::block().running]) ++copy.later_commits;
 }
 
-void __pipeline_wait_prior(size_t groups) { cuda_emu::perform_copies(cuda_emu::block().running, groups + 1); }
+void __pipeline_wait_prior(size_t groups) {
+    cuda_emu::perform_copies(cuda_emu::block().running, groups + 1);
+}

@@ -1,5 +1,5 @@
-// Copies begun with __pipeline_memcpy_async. A GPU may finish one at any time up to the wait for it.
-// The forward order does it as late as that allows, and the reverse order at once.
+// Copies begun with __pipeline_memcpy_async. A GPU may finish one at any time up to the wait for
+// it. The forward order does it as late as that allows, and the reverse order at once.
 #pragma once
 
 namespace cuda_emu {

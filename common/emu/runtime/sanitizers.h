@@ -19,16 +19,23 @@ struct Stack {
 
 inline constexpr bool kSanitized = true;
 inline void print_source_lines() { __sanitizer_print_stack_trace(); }
-inline void forbid(const void* begin, std::size_t bytes) { __asan_poison_memory_region(begin, bytes); }
-inline void permit(const void* begin, std::size_t bytes) { __asan_unpoison_memory_region(begin, bytes); }
-inline void leave_for(const Stack& next) { __sanitizer_start_switch_fiber(nullptr, next.bottom, next.bytes); }
+inline void forbid(const void* begin, std::size_t bytes) {
+    __asan_poison_memory_region(begin, bytes);
+}
+inline void permit(const void* begin, std::size_t bytes) {
+    __asan_unpoison_memory_region(begin, bytes);
+}
+inline void leave_for(const Stack& next) {
+    __sanitizer_start_switch_fiber(nullptr, next.bottom, next.bytes);
+}
 inline Stack arrive() {
     Stack left;
     __sanitizer_finish_switch_fiber(nullptr, &left.bottom, &left.bytes);
     return left;
 }
 // The hooks take the place of the sanitizer's own checks, so they make its check for it.
-inline void check_with_sanitizer(const void* address, std::size_t bytes, bool writes, void* caller) {
+inline void check_with_sanitizer(const void* address, std::size_t bytes, bool writes,
+                                 void* caller) {
     if (void* bad = __asan_region_is_poisoned(const_cast<void*>(address), bytes)) {
         __asan_report_error(caller, __builtin_frame_address(0), &bad, bad, writes ? 1 : 0, bytes);
     }
@@ -42,7 +49,8 @@ inline void forbid(const void* /*begin*/, std::size_t /*bytes*/) {}
 inline void permit(const void* /*begin*/, std::size_t /*bytes*/) {}
 inline void leave_for(const Stack& /*next*/) {}
 inline Stack arrive() { return {}; }
-inline void check_with_sanitizer(const void* /*address*/, std::size_t /*bytes*/, bool /*writes*/, void* /*caller*/) {}
+inline void check_with_sanitizer(const void* /*address*/, std::size_t /*bytes*/, bool /*writes*/,
+                                 void* /*caller*/) {}
 
 #endif
 

@@ -16,9 +16,11 @@ struct sigaction earlier_actions[3];
 
 std::string host_mistake(const void* address, const Region& region) {
     const std::string place = place_text(address, region.span, region.name);
-    if (region.freed) return "use after free: host code touched memory " + place + ", which was freed";
+    if (region.freed)
+        return "use after free: host code touched memory " + place + ", which was freed";
     if (region.host_may_touch()) return "host code touched memory " + place;
-    return "host code touched device memory, " + place + ": copy it with cudaMemcpy, or use cudaMallocManaged";
+    return "host code touched device memory, " + place +
+           ": copy it with cudaMemcpy, or use cudaMallocManaged";
 }
 
 // Little of this is safe in a handler, but the process ends here in any case.
@@ -26,25 +28,30 @@ void on_fault(int signal, siginfo_t* fault, void* /*context*/) {
     const bool in_kernel = running_kernel;
     const HostWork work;
     Region* region = signal == SIGFPE ? nullptr : find_region(fault->si_addr);
-    if (in_kernel && region != nullptr && !region->freed && !region->open && region->space == Space::device && region->span.holds(fault->si_addr)) {
+    if (in_kernel && region != nullptr && !region->freed && !region->open &&
+        region->space == Space::device && region->span.holds(fault->si_addr)) {
         open(*region);  // a library function got there before any hook
         return;
     }
     if (in_kernel) {
-        stop(running_thread_text() + (signal == SIGFPE    ? " divided an integer by zero"
-                                      : region != nullptr ? " touched memory " + place_text(fault->si_addr, region->span, region->name)
-                                                          : " overflowed its stack, or used a stray address"));
+        stop(running_thread_text() +
+             (signal == SIGFPE ? " divided an integer by zero"
+              : region != nullptr
+                  ? " touched memory " + place_text(fault->si_addr, region->span, region->name)
+                  : " overflowed its stack, or used a stray address"));
     }
     if (region != nullptr) stop(host_mistake(fault->si_addr, *region));
     // Not CUDA's: the instruction runs again, and whoever had the signal before gets it.
-    for (std::size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &earlier_actions[i], nullptr);
+    for (std::size_t i = 0; i < std::size(kSignals); ++i)
+        sigaction(kSignals[i], &earlier_actions[i], nullptr);
 }
 
 bool install_handlers() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_fault;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (std::size_t i = 0; i < std::size(kSignals); ++i) sigaction(kSignals[i], &action, &earlier_actions[i]);
+    for (std::size_t i = 0; i < std::size(kSignals); ++i)
+        sigaction(kSignals[i], &action, &earlier_actions[i]);
     return true;
 }
 

@@ -32,14 +32,16 @@ template <typename Pointer>
 void create(Pointer* result, bool is_event, bool timed) {
     require(result != nullptr);
     handles()[last += 0x10] = {is_event, current_index(), timed, false, {}};
-    *result = reinterpret_cast<Pointer>(last);  // NOLINT(performance-no-int-to-ptr): never dereferenced
+    *result =
+        reinterpret_cast<Pointer>(last);  // NOLINT(performance-no-int-to-ptr): never dereferenced
 }
 
 Handle& find(const void* pointer, bool is_event) {
     require(pointer != nullptr, cudaErrorInvalidResourceHandle);
     const auto found = handles().find(reinterpret_cast<std::uintptr_t>(pointer));
     if (found == handles().end() || found->second.is_event != is_event) {
-        refuse_mistake(format("a call was given %s that was destroyed, or never created", is_event ? "an event" : "a stream"),
+        refuse_mistake(format("a call was given %s that was destroyed, or never created",
+                              is_event ? "an event" : "a stream"),
                        cudaErrorInvalidResourceHandle);
     }
     return found->second;
@@ -49,7 +51,9 @@ bool is_default(cudaStream_t stream) {
     return stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
 }
 
-int device_of(cudaStream_t stream) { return is_default(stream) ? current_index() : find(stream, false).device; }
+int device_of(cudaStream_t stream) {
+    return is_default(stream) ? current_index() : find(stream, false).device;
+}
 
 cudaError_t destroy(const void* pointer, bool is_event) {
     return call([&] {
@@ -64,7 +68,8 @@ void cuda_emu::require_stream(cudaStream_t stream) { device_of(stream); }
 
 void cuda_emu::require_stream_of_current_device(cudaStream_t stream) {
     if (device_of(stream) == current_index()) return;
-    refuse_mistake(format("a kernel was launched on device %d with a stream of device %d", current_index(), device_of(stream)),
+    refuse_mistake(format("a kernel was launched on device %d with a stream of device %d",
+                          current_index(), device_of(stream)),
                    cudaErrorInvalidResourceHandle);
 }
 
@@ -103,7 +108,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 // The program's own functions run outside the turn, since they may wait for its other threads.
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned /*flags*/) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned /*flags*/) {
     const cudaError_t status = cudaStreamSynchronize(stream);
     callback(stream, status, data);
     return status;
@@ -128,7 +134,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return call([&] {
         Handle& handle = find(event, true);
         if (handle.device != device_of(stream)) {
-            refuse_mistake(format("an event of device %d was recorded in a stream of device %d", handle.device, device_of(stream)),
+            refuse_mistake(format("an event of device %d was recorded in a stream of device %d",
+                                  handle.device, device_of(stream)),
                            cudaErrorInvalidResourceHandle);
         }
         handle.recorded = true;
@@ -147,7 +154,8 @@ cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent
         require(elapsed_ms != nullptr);
         const Handle& first = find(start, true);
         const Handle& last = find(stop, true);
-        require(first.timed && first.recorded && last.timed && last.recorded && first.device == last.device,
+        require(first.timed && first.recorded && last.timed && last.recorded &&
+                    first.device == last.device,
                 cudaErrorInvalidResourceHandle);
         *elapsed_ms = std::chrono::duration<float, std::milli>(last.time - first.time).count();
     });

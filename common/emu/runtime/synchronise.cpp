@@ -23,7 +23,8 @@ void for_each_lane(unsigned lanes, const Visit& visit) {
 }
 
 bool same_place(const Site& a, const Site& b) {
-    return a.line == b.line && a.position == b.position && (a.file == b.file || std::strcmp(a.file, b.file) == 0);
+    return a.line == b.line && a.position == b.position &&
+           (a.file == b.file || std::strcmp(a.file, b.file) == 0);
 }
 
 // Lanes that have returned are not waited for, as on a GPU.
@@ -33,7 +34,8 @@ void finish_exchange(Warp& warp, Thread* lanes, const Thread& member) {
     bool agreed = true;
     unsigned votes = 0;
     for_each_lane(group, [&](unsigned lane) {
-        agreed = agreed && (lanes[lane].mask & warp.live) == group && lanes[lane].exchange == member.exchange;
+        agreed = agreed && (lanes[lane].mask & warp.live) == group &&
+                 lanes[lane].exchange == member.exchange;
         votes |= static_cast<unsigned>(lanes[lane].value & 1U) << lane;
     });
     if (!agreed) return;
@@ -42,7 +44,8 @@ void finish_exchange(Warp& warp, Thread* lanes, const Thread& member) {
     const std::uint64_t undefined = block().reversed ? ~std::uint64_t{0} : 0;
     for_each_lane(group, [&](unsigned lane) {
         const unsigned source = lanes[lane].source % kWarpLanes;
-        const std::uint64_t shuffled = (group >> source & 1U) != 0 ? lanes[source].value : undefined;
+        const std::uint64_t shuffled =
+            (group >> source & 1U) != 0 ? lanes[source].value : undefined;
         lanes[lane].result = member.exchange == Exchange::shuffle ? shuffled : votes;
     });
     warp.exchanging &= ~group;
@@ -57,9 +60,11 @@ Votes barrier(bool vote, const Site& site) {
     if (own.votes.all == 0) own.barrier_site = site;
     if (!same_place(site, own.barrier_site)) {
         const HostWork work;
-        fail_kernel(format("%s waits at the barrier at %s, but other threads wait at a different barrier, at %s: "
+        fail_kernel(format("%s waits at the barrier at %s, but other threads wait at a different "
+                           "barrier, at %s: "
                            "all threads of a block must reach the same __syncthreads",
-                           running_thread_text().c_str(), text_of(site).c_str(), text_of(own.barrier_site).c_str()),
+                           running_thread_text().c_str(), text_of(site).c_str(),
+                           text_of(own.barrier_site).c_str()),
                     cudaErrorLaunchFailure);
     }
     own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
@@ -73,12 +78,13 @@ void release_barrier() {
     for (unsigned w = 0; w < own.warp_count; ++w) own.warps[w].ready = own.warps[w].live;
 }
 
-std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source, const Site& site) {
+std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
+                       const Site& site) {
     Thread& thread = running_thread(site);
     if ((mask >> lane() & 1U) == 0) {
         const HostWork work;
-        fail_kernel(format("%s is lane %u, but the mask 0x%08x at %s leaves it out", running_thread_text().c_str(), lane(), mask,
-                           text_of(site).c_str()),
+        fail_kernel(format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
+                           running_thread_text().c_str(), lane(), mask, text_of(site).c_str()),
                     cudaErrorIllegalInstruction);
     }
     thread.exchange = kind;

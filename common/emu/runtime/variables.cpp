@@ -40,7 +40,8 @@ void declare_shared(const BlockVariable& variable) {
     const HostWork work;
     if (variable.span.bytes > shared().room_bytes) {
         fail_kernel(block_text() + " has no room for " + name_of(variable) +
-                        ": a block has 48 KiB of shared memory, unless cudaFuncSetAttribute gives it more that is dynamic",
+                        ": a block has 48 KiB of shared memory, unless cudaFuncSetAttribute gives "
+                        "it more that is dynamic",
                     cudaErrorLaunchOutOfResources);
     }
     shared().room_bytes -= variable.span.bytes;
@@ -49,7 +50,9 @@ void declare_shared(const BlockVariable& variable) {
 
 void declare_global(const Span& span, const char* name, Space space, bool read_only) {
     if (find_region(span.begin) != nullptr) return;
-    const char* keyword = space == Space::managed ? "__managed__" : space == Space::constant ? "__constant__" : "__device__";
+    const char* keyword = space == Space::managed    ? "__managed__"
+                          : space == Space::constant ? "__constant__"
+                                                     : "__device__";
     Region& variable = adopt(space, span, format("the %s variable '%s'", keyword, name));
     variable.read_only = read_only;
     if (!read_only && space != Space::managed) variable.first_value.assign(span.begin, span.bytes);
@@ -57,7 +60,8 @@ void declare_global(const Span& span, const char* name, Space space, bool read_o
 
 }  // namespace
 
-bool declare(const volatile void* address, std::size_t bytes, const char* name, Space space, bool read_only) {
+bool declare(const volatile void* address, std::size_t bytes, const char* name, Space space,
+             bool read_only) {
     const Span span = span_of(address, bytes);
     if (space == Space::shared && running_kernel) {
         declare_shared({span, name});
@@ -76,12 +80,14 @@ bool declare(const volatile void* address, std::size_t bytes, const char* name, 
 void* dynamic_shared_memory() { return dynamic_memory; }
 
 std::string name_of(const BlockVariable& variable) {
-    return variable.name != nullptr ? format("the __shared__ variable '%s'", variable.name)
-                                    : "the dynamic shared memory, whose size is the launch's third parameter";
+    return variable.name != nullptr
+               ? format("the __shared__ variable '%s'", variable.name)
+               : "the dynamic shared memory, whose size is the launch's third parameter";
 }
 
 const BlockVariable* nearest_block_variable(const void* address) {
-    if (span_of(dynamic_memory, sizeof dynamic_memory).holds(address)) return &shared().of_block.front();
+    if (span_of(dynamic_memory, sizeof dynamic_memory).holds(address))
+        return &shared().of_block.front();
     const BlockVariable* nearest = nullptr;
     std::size_t least = kFarthestStray;
     for (const BlockVariable& variable : shared().of_block) {
@@ -98,7 +104,8 @@ const BlockVariable* nearest_block_variable(const void* address) {
 
 void begin_block_variables(std::size_t dynamic_bytes, std::size_t most_bytes) {
     shared().of_block.clear();
-    shared().room_bytes = std::min<std::size_t>(most_bytes - dynamic_bytes, attribute(cudaDevAttrMaxSharedMemoryPerBlock));
+    shared().room_bytes = std::min<std::size_t>(most_bytes - dynamic_bytes,
+                                                attribute(cudaDevAttrMaxSharedMemoryPerBlock));
     add_to_block({{dynamic_memory, dynamic_bytes}, nullptr});
     for (const BlockVariable& variable : shared().outside_functions) add_to_block(variable);
 }

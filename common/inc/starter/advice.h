@@ -13,8 +13,8 @@ struct ErrorFacts {
     int code = 0;
     int driver_version = 0;  // 1000 x major + 10 x minor; 0 means that there is no driver
     int runtime_version = 0;
-    int device_sm = 0;            // 90 for compute capability 9.0; 0 if unknown
-    std::vector<int> built_sms;   // empty if unknown
+    int device_sm = 0;                           // 90 for compute capability 9.0; 0 if unknown
+    std::vector<int> built_sms;                  // empty if unknown
     std::optional<std::string> visible_devices;  // CUDA_VISIBLE_DEVICES, if set
 };
 
@@ -47,9 +47,9 @@ inline Advice architecture_advice(const ErrorFacts& facts) {
     const std::string built = names.empty() ? "another architecture" : join(names, " ");
     const std::string own = facts.device_sm > 0 ? std::to_string(facts.device_sm) : "NN";
 
-    Advice advice = {"this GPU's architecture is sm_" + own + ", but the program was built for " +
-                         built,
-                     "rebuild with `make SMS=" + own + "` (with bare nvcc, -arch=sm_" + own + ")"};
+    Advice advice = {
+        "this GPU's architecture is sm_" + own + ", but the program was built for " + built,
+        "rebuild with `make SMS=" + own + "` (with bare nvcc, -arch=sm_" + own + ")"};
     if (facts.code == 222) {
         advice.cause += ", and a driver for CUDA " + cuda_version_text(facts.driver_version) +
                         " cannot compile the PTX of a newer toolkit";
@@ -119,7 +119,8 @@ inline std::optional<Advice> advise(const ErrorFacts& facts) {
         {804, "a forward-compatibility library is loaded, and this GPU does not support it",
          "take the `compat` folder off the library path"},
         {805, "the MPS daemon cannot be reached", "start it, or unset CUDA_MPS_PIPE_DIRECTORY"},
-        {999, "the nvidia_uvm kernel module is probably missing, or stale after a suspend", kDoctor},
+        {999, "the nvidia_uvm kernel module is probably missing, or stale after a suspend",
+         kDoctor},
     };
     for (const Row& row : kRows) {
         if (row.code == facts.code) return Advice{row.cause, row.next_step};

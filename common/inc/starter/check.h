@@ -18,8 +18,10 @@
 #else
 #define STARTER_BUILT_ARCHITECTURES
 #endif
-#define STARTER_CALL_SITE(text) \
-    ::starter::CallSite { (text), __FILE__, __LINE__, {STARTER_BUILT_ARCHITECTURES} }
+#define STARTER_CALL_SITE(text)                                     \
+    ::starter::CallSite {                                           \
+        (text), __FILE__, __LINE__, { STARTER_BUILT_ARCHITECTURES } \
+    }
 
 #define STARTER_CHECK(...) ::starter::check((__VA_ARGS__), STARTER_CALL_SITE(#__VA_ARGS__))
 

@@ -9,7 +9,8 @@
 #include "device.h"
 #include "options.h"
 
-#define checkCudaErrors(...) ::starter::check_or_exit((__VA_ARGS__), STARTER_CALL_SITE(#__VA_ARGS__))
+#define checkCudaErrors(...) \
+    ::starter::check_or_exit((__VA_ARGS__), STARTER_CALL_SITE(#__VA_ARGS__))
 #define getLastCudaError(message) \
     ::starter::check_or_exit(cudaGetLastError(), STARTER_CALL_SITE(message))
 

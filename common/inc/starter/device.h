@@ -28,16 +28,6 @@ inline int device_attribute(cudaDeviceAttr attribute, int index) {
     return 0;
 }
 
-// As nvidia-smi prints it.
-inline std::string uuid_text(const cudaUUID_t& uuid) {
-    std::string text = "GPU";
-    for (int i = 0; i < 16; ++i) {
-        if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
-        text += format("%02x", static_cast<unsigned char>(uuid.bytes[i]));
-    }
-    return text;
-}
-
 inline DeviceInfo query_device(int index) {
     cudaDeviceProp properties{};
     STARTER_CHECK(cudaGetDeviceProperties(&properties, index));
@@ -48,7 +38,7 @@ inline DeviceInfo query_device(int index) {
     device.index = index;
     device.name = properties.name;
     device.pci_bus_id = bus_id;
-    device.uuid = uuid_text(properties.uuid);
+    device.uuid = uuid_text(properties.uuid.bytes);
     device.major = properties.major;
     device.minor = properties.minor;
     device.multiprocessors = properties.multiProcessorCount;

@@ -13,7 +13,8 @@
 namespace starter {
 
 // The start of a file, or nothing if it cannot be read. The limit keeps an endless file harmless.
-inline std::optional<std::string> read_file(const std::string& path, std::size_t limit = 1U << 16U) {
+inline std::optional<std::string> read_file(const std::string& path,
+                                            std::size_t limit = 1U << 16U) {
     std::FILE* file = std::fopen(path.c_str(), "rb");
     if (file == nullptr) return std::nullopt;
     std::string text(limit, '\0');

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "files.h"
 #include "limits.h"
@@ -33,28 +34,47 @@ inline std::optional<PcieLink> parse_pcie_link(const std::string& speed, const s
 class LinkReader {
   public:
     // Starting NVML takes a while, so it is done once, ahead of the moment of reading.
-    LinkReader() : library_(nvml::kLibrary), started_(nvml::init(library_) == 0) {}
+    // `root` is put before the paths of system files.
+    explicit LinkReader(std::string root = "")
+        : root_(std::move(root)), library_(nvml::kLibrary), started_(nvml::init(library_) == 0) {}
 
     HostLink read(const DeviceInfo& device) const {
         if (device.emulated) return {};
         if (device.integrated) return {{}, {}, "shared memory"};
         HostLink link;
-        nvml::Device handle = nullptr;
-        if (started_ && nvml::device_by_bus_id(library_, device.pci_bus_id.c_str(), &handle) == 0) {
+        if (const nvml::Device handle = handle_of(device)) {
             // Such a GPU has a PCIe link too, but copies do not travel over it.
             if (ask(nvml::c2c_enabled, handle) != 0) return {{}, {}, "NVLink-C2C"};
             link.current = ask_link(nvml::link_generation, nvml::link_width, handle);
             link.best = ask_link(nvml::max_link_generation, nvml::max_link_width, handle);
         }
         if (!link.current) {
-            const std::string folder = "/sys/bus/pci/devices/" + lower_case(device.pci_bus_id);
+            const std::string folder =
+                root_ + "/sys/bus/pci/devices/" + lower_case(device.pci_bus_id);
             link.current = parse_pcie_link(read_file(folder + "/current_link_speed").value_or(""),
                                            read_file(folder + "/current_link_width").value_or(""));
         }
         return link;
     }
 
+    // Why the GPU's clocks are held down, as NVML's bits. 0 if they are not, or it does not say.
+    unsigned long long slowdown_reasons(const DeviceInfo& device) const {
+        unsigned long long reasons = 0;
+        const nvml::Device handle = handle_of(device);
+        return handle != nullptr && nvml::slowdown_reasons(library_, handle, &reasons) == 0
+                   ? reasons
+                   : 0;
+    }
+
   private:
+    // Null if NVML does not know the GPU.
+    nvml::Device handle_of(const DeviceInfo& device) const {
+        nvml::Device handle = nullptr;
+        return started_ && nvml::device_by_bus_id(library_, device.pci_bus_id.c_str(), &handle) == 0
+                   ? handle
+                   : nullptr;
+    }
+
     // 0 if NVML does not say.
     int ask(const nvml::DeviceQuery& query, nvml::Device handle) const {
         unsigned value = 0;
@@ -67,6 +87,7 @@ class LinkReader {
         return link.generation > 0 && link.width > 0 ? std::optional(link) : std::nullopt;
     }
 
+    std::string root_;
     SharedLibrary library_;
     bool started_;
 };

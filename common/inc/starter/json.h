@@ -46,7 +46,8 @@ class Json {
 
     static Json object(const Members& members) {
         std::vector<std::string> items;
-        for (const auto& [name, value] : members) items.push_back(quoted(name) + ": " + value.text_);
+        for (const auto& [name, value] : members)
+            items.push_back(quoted(name) + ": " + value.text_);
         return enclose('{', items, '}');
     }
 

@@ -1,4 +1,5 @@
-// What a GPU's hardware can reach. Where that cannot be known, the answer is "unknown", not a guess.
+// What a GPU's hardware can reach. Where that cannot be known, the answer is "unknown", not a
+// guess.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +27,16 @@ struct DeviceInfo {
     bool integrated = false;  // shares the host's memory, as on a Jetson
     bool emulated = false;
 };
+
+// As nvidia-smi prints it.
+inline std::string uuid_text(const char (&bytes)[16]) {
+    std::string text = "GPU";
+    for (int i = 0; i < 16; ++i) {
+        if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+        text += format("%02x", static_cast<unsigned char>(bytes[i]));
+    }
+    return text;
+}
 
 struct Architecture {
     int sm;
@@ -80,8 +91,8 @@ struct PcieLink {
 
 // One direction, after line encoding and before packet overhead.
 inline std::optional<double> link_gb_per_s(const std::optional<PcieLink>& link) {
-    static constexpr double kLaneGbPerS[] = {0.25,         0.5,          128.0 / 130,
-                                             2 * 128.0 / 130, 4 * 128.0 / 130, 8 * 242.0 / 256};
+    static constexpr double kLaneGbPerS[] = {
+        0.25, 0.5, 128.0 / 130, 2 * 128.0 / 130, 4 * 128.0 / 130, 8 * 242.0 / 256};
     if (!link || link->generation < 1 || link->generation > 6 || link->width < 1) {
         return std::nullopt;
     }

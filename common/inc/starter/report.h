@@ -67,7 +67,9 @@ class Report {
     }
 
     // A further member of the top-level object.
-    void add_member(const std::string& name, const Json& value) { extra_.emplace_back(name, value); }
+    void add_member(const std::string& name, const Json& value) {
+        extra_.emplace_back(name, value);
+    }
 
     // `reason` says why the result is not a pass.
     std::string to_json(Result result, const std::string& reason) const {
@@ -104,7 +106,8 @@ class Report {
                                                        : Colour::yellow;
         std::string text = coloured(std::string("Result = ") + name_of(result), colour);
         if (result == Result::skip) text += ": " + reason;
-        if (result == Result::pass && emulated_) text += " (emulated on the CPU; no GPU was tested)";
+        if (result == Result::pass && emulated_)
+            text += " (emulated on the CPU; no GPU was tested)";
         return text + "\n" + (notes_.empty() ? "" : "\n" + notes_);
     }
 

@@ -29,11 +29,13 @@ inline std::optional<Shape> parse_shape(const std::string& text, std::size_t dim
 }
 
 // `form` is such as "RxC", and gives the number of dimensions.
-inline Option shape_option(const std::string& form, std::string help, std::optional<Shape>& target) {
+inline Option shape_option(const std::string& form, std::string help,
+                           std::optional<Shape>& target) {
     const std::size_t dimensions = split(form, 'x').size();
-    return value_option("size", "N|" + form, std::move(help),
-                        "N or " + form + ", in whole numbers from 1 that may end in K, M, G, KiB, MiB or GiB", target,
-                        [dimensions](const std::string& text) { return parse_shape(text, dimensions); });
+    return value_option(
+        "size", "N|" + form, std::move(help),
+        "N or " + form + ", in whole numbers from 1 that may end in K, M, G, KiB, MiB or GiB",
+        target, [dimensions](const std::string& text) { return parse_shape(text, dimensions); });
 }
 
 inline std::string shape_text(const Shape& shape) {
@@ -43,14 +45,18 @@ inline std::string shape_text(const Shape& shape) {
 }
 
 // As choose_size, with a default whose sides are all equal.
-inline Shape choose_shape(const Room& room, const std::optional<Shape>& requested, const Shape& default_shape,
+inline Shape choose_shape(const Room& room, const std::optional<Shape>& requested,
+                          const Shape& default_shape,
                           const std::function<Footprint(const Shape&)>& need) {
     const auto even = [&](std::uint64_t side) { return Shape(default_shape.size(), side); };
     const auto need_of_side = [&](std::uint64_t side) { return need(even(side)); };
-    if (!requested) return even(choose_size(room, std::nullopt, default_shape.front(), need_of_side));
+    if (!requested)
+        return even(choose_size(room, std::nullopt, default_shape.front(), need_of_side));
     if (room.holds(need(*requested))) return *requested;
-    throw Failure("a size of " + shape_text(*requested) + " " + describe_shortage(room, need(*requested)) +
-                  ". The largest square size that would fit is " + std::to_string(largest_fit(room, UINT32_MAX, need_of_side)) + ".");
+    throw Failure("a size of " + shape_text(*requested) + " " +
+                  describe_shortage(room, need(*requested)) +
+                  ". The largest square size that would fit is " +
+                  std::to_string(largest_fit(room, UINT32_MAX, need_of_side)) + ".");
 }
 
 }  // namespace starter

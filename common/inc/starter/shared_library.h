@@ -1,6 +1,7 @@
 // Loading a library at run time, so that a program still starts on a machine without it.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #ifdef _WIN32
@@ -35,6 +36,21 @@ class SharedLibrary {
         return reinterpret_cast<void*>(GetProcAddress(static_cast<HMODULE>(handle_), symbol));
 #else
         return dlsym(handle_, symbol);
+#endif
+    }
+
+    // The file that a symbol came from.
+    std::optional<std::string> path_of(const char* symbol) const {
+        if (find(symbol) == nullptr) return std::nullopt;
+#ifdef _WIN32
+        char path[4096] = {};
+        return GetModuleFileNameA(static_cast<HMODULE>(handle_), path, sizeof path - 1) != 0
+                   ? std::optional<std::string>(path)
+                   : std::nullopt;
+#else
+        Dl_info info{};
+        return dladdr(find(symbol), &info) != 0 ? std::optional<std::string>(info.dli_fname)
+                                                : std::nullopt;
 #endif
     }
 

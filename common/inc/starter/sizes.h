@@ -32,7 +32,8 @@ inline std::uint64_t ceil_div(std::uint64_t total, std::uint64_t piece) {
 // A number of blocks as a launch takes it. Throws Failure for more than a grid holds.
 inline unsigned grid_size(std::uint64_t blocks) {
     if (blocks <= INT32_MAX) return static_cast<unsigned>(blocks);
-    throw Failure("this size needs " + std::to_string(blocks) + " blocks, and a grid holds at most 2147483647");
+    throw Failure("this size needs " + std::to_string(blocks) +
+                  " blocks, and a grid holds at most 2147483647");
 }
 
 // Decimal digits and nothing else.
@@ -54,7 +55,7 @@ inline std::optional<std::uint64_t> parse_size(std::string_view text) {
         std::string_view name;
         std::uint64_t factor;
     };
-    static constexpr Suffix kSuffixes[] = {{"", 1},         {"k", 1000},   {"m", 1000000},
+    static constexpr Suffix kSuffixes[] = {{"", 1},           {"k", 1000},   {"m", 1000000},
                                            {"g", 1000000000}, {"kib", kKiB}, {"mib", kMiB},
                                            {"gib", kGiB}};
     const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));

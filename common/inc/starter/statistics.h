@@ -31,7 +31,8 @@ inline double gb_per_s(double bytes, double elapsed_ms) { return bytes / elapsed
 // show, and slow ones are repeated less, so that a measurement takes about `budget_ms`. It
 // takes longer only if `fewest_batches` do.
 template <typename TimeBatch>
-double median_run_ms(const TimeBatch& time_batch, double budget_ms, std::size_t fewest_batches = 1) {
+double median_run_ms(const TimeBatch& time_batch, double budget_ms,
+                     std::size_t fewest_batches = 1) {
     constexpr std::size_t kMostBatches = 15;
     constexpr double kMostRuns = 100;
 

@@ -28,10 +28,11 @@ inline std::string line(double x1, double y1, double x2, double y2, const std::s
 }
 
 inline std::string document(double width, double height, const std::string& body) {
-    return format("<svg xmlns='http://www.w3.org/2000/svg' width='%.0f' height='%.0f' "
-                  "viewBox='0 0 %.0f %.0f' font-family='sans-serif' font-size='12'>\n"
-                  "<rect width='100%%' height='100%%' fill='white'/>\n",
-                  width, height, width, height) +
+    return format(
+               "<svg xmlns='http://www.w3.org/2000/svg' width='%.0f' height='%.0f' "
+               "viewBox='0 0 %.0f %.0f' font-family='sans-serif' font-size='12'>\n"
+               "<rect width='100%%' height='100%%' fill='white'/>\n",
+               width, height, width, height) +
            body + "</svg>\n";
 }
 

@@ -34,7 +34,8 @@ enum class Colour : char { red = '1', green = '2', yellow = '3' };
 // For standard output. TERM is unset on the Windows consoles that would show the codes as text.
 inline std::string coloured(const std::string& text, Colour colour) {
     const std::string term = environment("TERM");
-    if (!is_terminal(stdout) || !environment("NO_COLOR").empty() || term.empty() || term == "dumb") {
+    if (!is_terminal(stdout) || !environment("NO_COLOR").empty() || term.empty() ||
+        term == "dumb") {
         return text;
     }
     return format("\033[1;3%cm%s\033[0m", static_cast<char>(colour), text.c_str());

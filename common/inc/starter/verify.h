@@ -78,8 +78,8 @@ void verify(const std::string& what, const T* got, std::size_t count, const Refe
                         number_text(wanted(i)).c_str());
     }
     if (wrong > 0) {
-        throw Failure(format("%s: %zu of %zu values are wrong", what.c_str(), wrong, count) + shown +
-                      "\n  Next step: run `make sanitize`, then `make doctor`.");
+        throw Failure(format("%s: %zu of %zu values are wrong", what.c_str(), wrong, count) +
+                      shown + "\n  Next step: run `make sanitize`, then `make doctor`.");
     }
 }
 

@@ -27,7 +27,9 @@ __global__ void returned(unsigned* out) {
 }
 
 template <typename T>
-__global__ void reals(T* out) { atomicAdd(out + threadIdx.x % 2, T{0.25}); }
+__global__ void reals(T* out) {
+    atomicAdd(out + threadIdx.x % 2, T{0.25});
+}
 
 __device__ int lock;
 __global__ void locked(int* out) {
@@ -48,7 +50,8 @@ __global__ void flags(int* out) {
     __syncthreads();
     if (threadIdx.x % 32 != 0) return;
     for (int turn = static_cast<int>(threadIdx.x / 32); turn < 6; turn += 2) {
-        while (flag != turn) {}
+        while (flag != turn) {
+        }
         out[turn] = static_cast<int>(threadIdx.x) + turn;
         __threadfence_block();
         flag = turn + 1;

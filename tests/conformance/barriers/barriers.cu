@@ -50,7 +50,8 @@ __global__ void in_step(int* out) {
     if (lane >= 32) return;
     last_warp(sums, lane);
 #pragma unroll
-    for (unsigned back = 1; back < 32; back *= 2) scan[32 + lane] = scan[32 + lane] + scan[32 + lane - back];
+    for (unsigned back = 1; back < 32; back *= 2)
+        scan[32 + lane] = scan[32 + lane] + scan[32 + lane - back];
     if (lane == 0) out[0] = sums[0];
     if (lane % 8 == 7) out[1 + lane / 8] = scan[32 + lane];
 }

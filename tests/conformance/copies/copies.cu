@@ -6,14 +6,17 @@
 __global__ void add(int* values, int amount) { values[threadIdx.x] += amount; }
 
 __global__ void number_rows(char* base, size_t pitch) {
-    reinterpret_cast<int*>(base + threadIdx.y * pitch)[threadIdx.x] += static_cast<int>(10 * threadIdx.y);
+    reinterpret_cast<int*>(base + threadIdx.y * pitch)[threadIdx.x] +=
+        static_cast<int>(10 * threadIdx.y);
 }
 
 void show_kind(const char* name, const void* pointer) {
     cudaPointerAttributes attributes{};
     const cudaError_t status = cudaPointerGetAttributes(&attributes, pointer);
-    std::printf("%s: %s, type %d, device %d, on device %d, on host %d\n", name, cudaGetErrorName(status), attributes.type, attributes.device,
-                attributes.devicePointer == pointer ? 1 : 0, attributes.hostPointer == pointer ? 1 : 0);
+    std::printf("%s: %s, type %d, device %d, on device %d, on host %d\n", name,
+                cudaGetErrorName(status), attributes.type, attributes.device,
+                attributes.devicePointer == pointer ? 1 : 0,
+                attributes.hostPointer == pointer ? 1 : 0);
 }
 
 void kinds_of_memory() {
@@ -57,12 +60,15 @@ void pitched() {
     char* base = nullptr;
     size_t pitch = 0;
     SHOW(cudaMallocPitch(&base, &pitch, sizeof table[0], 3));
-    std::printf("pitch %zu, aligned %d\n", pitch, reinterpret_cast<std::uintptr_t>(base) % 256 == 0 ? 1 : 0);
-    SHOW(cudaMemcpy2D(base, pitch, table, sizeof table[0], sizeof table[0], 3, cudaMemcpyHostToDevice));
+    std::printf("pitch %zu, aligned %d\n", pitch,
+                reinterpret_cast<std::uintptr_t>(base) % 256 == 0 ? 1 : 0);
+    SHOW(cudaMemcpy2D(base, pitch, table, sizeof table[0], sizeof table[0], 3,
+                      cudaMemcpyHostToDevice));
     SHOW(cudaMemset2D(base + pitch + sizeof(int), pitch, 0, 2 * sizeof(int), 2));
     number_rows<<<1, dim3(5, 3)>>>(base, pitch);
     const Results<int> out(12);
-    SHOW(cudaMemcpy2DAsync(out.data(), 4 * sizeof(int), base, pitch, 4 * sizeof(int), 3, cudaMemcpyDeviceToDevice));
+    SHOW(cudaMemcpy2DAsync(out.data(), 4 * sizeof(int), base, pitch, 4 * sizeof(int), 3,
+                           cudaMemcpyDeviceToDevice));
     out.show("pitched");
     SHOW(cudaMemcpy2D(table, 4, base, pitch, 8, 2, cudaMemcpyDeviceToHost));
     SHOW(cudaFree(base));

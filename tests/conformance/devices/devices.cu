@@ -19,26 +19,33 @@ void show_value(const char* when) {
 int main() {
     cudaDeviceProp p{};
     SHOW(cudaGetDeviceProperties(&p, 0));
-    std::printf("capability %d.%d, warp %d, threads %d and %d, blocks %d\n", p.major, p.minor, p.warpSize, p.maxThreadsPerBlock,
-                p.maxThreadsPerMultiProcessor, p.maxBlocksPerMultiProcessor);
-    std::printf("block %d %d %d, grid %d %d %d\n", p.maxThreadsDim[0], p.maxThreadsDim[1], p.maxThreadsDim[2], p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2]);
-    std::printf("shared %zu %zu %zu, constant %zu, registers %d, pitch %zu\n", p.sharedMemPerBlock, p.sharedMemPerBlockOptin,
-                p.sharedMemPerMultiprocessor, p.totalConstMem, p.regsPerBlock, p.memPitch);
-    std::printf("unified %d, managed %d, mapped %d, pageable %d\n", p.unifiedAddressing, p.managedMemory, p.canMapHostMemory, p.pageableMemoryAccess);
-    std::printf("attributes agree: %d %d\n", attribute(cudaDevAttrMultiProcessorCount) == p.multiProcessorCount ? 1 : 0,
+    std::printf("capability %d.%d, warp %d, threads %d and %d, blocks %d\n", p.major, p.minor,
+                p.warpSize, p.maxThreadsPerBlock, p.maxThreadsPerMultiProcessor,
+                p.maxBlocksPerMultiProcessor);
+    std::printf("block %d %d %d, grid %d %d %d\n", p.maxThreadsDim[0], p.maxThreadsDim[1],
+                p.maxThreadsDim[2], p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2]);
+    std::printf("shared %zu %zu %zu, constant %zu, registers %d, pitch %zu\n", p.sharedMemPerBlock,
+                p.sharedMemPerBlockOptin, p.sharedMemPerMultiprocessor, p.totalConstMem,
+                p.regsPerBlock, p.memPitch);
+    std::printf("unified %d, managed %d, mapped %d, pageable %d\n", p.unifiedAddressing,
+                p.managedMemory, p.canMapHostMemory, p.pageableMemoryAccess);
+    std::printf("attributes agree: %d %d\n",
+                attribute(cudaDevAttrMultiProcessorCount) == p.multiProcessorCount ? 1 : 0,
                 attribute(cudaDevAttrMaxBlockDimZ) == p.maxThreadsDim[2] ? 1 : 0);
 
     for (const int threads : {1, 33, 256, 700, 1024, 1025}) {
         for (const size_t shared : {0, 7000, 49152}) {
             int blocks = -1;
-            const cudaError_t status = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add_one, threads, shared);
+            const cudaError_t status =
+                cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add_one, threads, shared);
             std::printf("%d threads, %zu bytes: %d blocks (%d)\n", threads, shared, blocks, status);
         }
     }
     int grid = 0;
     int threads = 0;
     SHOW(cudaOccupancyMaxPotentialBlockSize(&grid, &threads, add_one));
-    std::printf("best block %d, %d for each multiprocessor\n", threads, grid / p.multiProcessorCount);
+    std::printf("best block %d, %d for each multiprocessor\n", threads,
+                grid / p.multiProcessorCount);
 
     size_t bytes = 0;
     SHOW(cudaDeviceSetLimit(cudaLimitMallocHeapSize, size_t{16} << 20U));

@@ -66,7 +66,10 @@ int main() {
     launch_limits();
     last_error();
     arguments();
-    for (const int code : {0, 1, 2, 3, 4, 9, 12, 13, 17, 21, 34, 35, 46, 52, 98, 100, 101, 209, 214, 215, 217, 400, 600, 700, 701, 702, 704, 705, 710, 712, 713, 715, 716, 719, 800, 801, 999, 1000}) {
-        std::printf("%d %s: %s\n", code, cudaGetErrorName(static_cast<cudaError_t>(code)), cudaGetErrorString(static_cast<cudaError_t>(code)));
+    for (const int code : {0,   1,   2,   3,   4,   9,   12,  13,  17,  21,  34,  35,  46,
+                           52,  98,  100, 101, 209, 214, 215, 217, 400, 600, 700, 701, 702,
+                           704, 705, 710, 712, 713, 715, 716, 719, 800, 801, 999, 1000}) {
+        std::printf("%d %s: %s\n", code, cudaGetErrorName(static_cast<cudaError_t>(code)),
+                    cudaGetErrorString(static_cast<cudaError_t>(code)));
     }
 }

@@ -6,6 +6,8 @@ __device__ int triple(int x);
 __global__ void from_other_file(int* out);
 
 template <int kValue>
-__global__ void store(int* out) { *out = kValue; }
+__global__ void store(int* out) {
+    *out = kValue;
+}
 
 inline void store_five(int* out) { store<5><<<1, 1>>>(out); }

@@ -23,33 +23,39 @@ __global__ void generic(int* out) {
     const int rank = static_cast<int>(block.thread_rank());
     const int whole = sum_with_any_group(block, space, rank);
     cg::sync(block);
-    const int part = sum_with_any_group(cg::tiled_partition(block, 16), space + std::ptrdiff_t{rank / 16} * 16, rank);
+    const int part = sum_with_any_group(cg::tiled_partition(block, 16),
+                                        space + std::ptrdiff_t{rank / 16} * 16, rank);
     if (rank % 16 == 0) out[rank / 16] = whole + part;
 }
 
-#define CASE(...)                                                                  \
-    each_thread<<<1, dim3(16, 4)>>>(out.data(), [] __device__(cg::thread_block_tile<8> tile, [[maybe_unused]] int t) -> int { \
-        return static_cast<int>(__VA_ARGS__);                                      \
-    });                                                                            \
+#define CASE(...)                                                                                 \
+    each_thread<<<1, dim3(16, 4)>>>(                                                              \
+        out.data(), [] __device__(cg::thread_block_tile<8> tile, [[maybe_unused]] int t) -> int { \
+            return static_cast<int>(__VA_ARGS__);                                                 \
+        });                                                                                       \
     out.show(#__VA_ARGS__)
 
 template <typename Operation>
 __global__ void each_thread(int* out, Operation operation) {
     const cg::thread_block block = cg::this_thread_block();
     const auto warp = cg::tiled_partition<32>(block);
-    out[block.thread_rank()] = operation(cg::tiled_partition<8>(warp), static_cast<int>(block.thread_rank()));
+    out[block.thread_rank()] =
+        operation(cg::tiled_partition<8>(warp), static_cast<int>(block.thread_rank()));
 }
 
 __global__ void ranks(int* out) {
     const cg::grid_group grid = cg::this_grid();
     const auto tile = cg::tiled_partition<4>(cg::this_thread_block());
-    out[grid.thread_rank()] = static_cast<int>(grid.size() * 1000 + tile.meta_group_size() * 100 + tile.meta_group_rank() * 10 + cg::this_thread_block().group_index().y);
+    out[grid.thread_rank()] =
+        static_cast<int>(grid.size() * 1000 + tile.meta_group_size() * 100 +
+                         tile.meta_group_rank() * 10 + cg::this_thread_block().group_index().y);
 }
 
 __global__ void coalesced(int* out) {
     if (threadIdx.x % 3 != 0) return;
     const cg::coalesced_group active = cg::coalesced_threads();
-    out[threadIdx.x / 3] = static_cast<int>(active.size() * 10000 + active.thread_rank() * 100 + active.shfl(threadIdx.x, 2));
+    out[threadIdx.x / 3] = static_cast<int>(active.size() * 10000 + active.thread_rank() * 100 +
+                                            active.shfl(threadIdx.x, 2));
 }
 
 int main() {

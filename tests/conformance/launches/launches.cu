@@ -5,19 +5,33 @@
 #include "../show.h"
 
 __global__ void put(int* out, int value = 7) { out[threadIdx.x] = value; }
-__global__ void put(int* out, double value, long scale) { out[0] = static_cast<int>(value * static_cast<double>(scale)); }
-void __global__ __launch_bounds__(64, 2) bounded(int* __restrict__ out) { out[0] = static_cast<int>(blockDim.x); }
-extern "C" __global__ void is_null(int* out, const int* pointer) { out[0] = pointer == nullptr ? 1 : 2; }
+__global__ void put(int* out, double value, long scale) {
+    out[0] = static_cast<int>(value * static_cast<double>(scale));
+}
+void __global__ __launch_bounds__(64, 2) bounded(int* __restrict__ out) {
+    out[0] = static_cast<int>(blockDim.x);
+}
+extern "C" __global__ void is_null(int* out, const int* pointer) {
+    out[0] = pointer == nullptr ? 1 : 2;
+}
 __global__ void declared_first(int* out);
 
 template <typename T, int N = 3>
-__global__ void sized(int* out, T /*value*/) { out[0] = static_cast<int>(sizeof(T)) * N; }
+__global__ void sized(int* out, T /*value*/) {
+    out[0] = static_cast<int>(sizeof(T)) * N;
+}
 template <>
-__global__ void sized<char, 1>(int* out, char value) { out[0] = value; }
+__global__ void sized<char, 1>(int* out, char value) {
+    out[0] = value;
+}
 template <typename... Values>
-__global__ void sum(int* out, Values... values) { out[0] = (values + ...); }
+__global__ void sum(int* out, Values... values) {
+    out[0] = (values + ...);
+}
 template <typename Function>
-__global__ void apply(int* out, Function function) { out[threadIdx.x] = function(static_cast<int>(threadIdx.x)); }
+__global__ void apply(int* out, Function function) {
+    out[threadIdx.x] = function(static_cast<int>(threadIdx.x));
+}
 
 namespace outer::inner {
 static __global__ void named(int* out) { out[0] = __func__[0]; }
@@ -38,7 +52,11 @@ __global__ void own_copy(int* out, Pair pair) {
 __global__ void coordinates(int* out) {
     const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    out[block * 12 + thread] = static_cast<int>(((((blockIdx.z * 10 + blockIdx.y) * 10 + blockIdx.x) * 10 + threadIdx.z) * 10 + threadIdx.y) * 10 + threadIdx.x);
+    out[block * 12 + thread] = static_cast<int>(
+        ((((blockIdx.z * 10 + blockIdx.y) * 10 + blockIdx.x) * 10 + threadIdx.z) * 10 +
+         threadIdx.y) *
+            10 +
+        threadIdx.x);
 }
 
 __host__ __device__ int which_side() {
@@ -66,7 +84,9 @@ struct Box {
     T value;
 };
 template <typename T>
-std::ostream& operator<<(std::ostream& stream, const Box<T>& box) { return stream << box.value; }
+std::ostream& operator<<(std::ostream& stream, const Box<T>& box) {
+    return stream << box.value;
+}
 
 #define LAUNCH(kernel, threads, ...) kernel<<<1, threads>>>(__VA_ARGS__)
 
@@ -96,7 +116,8 @@ void spellings(const Results<int>& out) {
 
     std::ostringstream text;
     operator<< <int>(text, Box<int>{1});
-    std::printf("not launches: %s %s %s %d\n", text.str().c_str(), "a<<<1, 1>>>()", R"x(__global__ )" <<<)x", 1'000);
+    std::printf("not launches: %s %s %s %d\n", text.str().c_str(), "a<<<1, 1>>>()",
+                R"x(__global__ )" <<<)x", 1'000);
 }
 
 void arguments(const Results<int>& out) {

@@ -4,11 +4,11 @@
 #include "../show.h"
 
 // `zero` keeps the compiler from working the values out itself.
-#define CASE(results, ...)                                                                      \
-    evaluate<<<1, 1>>>((results).data(), [] __device__(auto* out, [[maybe_unused]] int zero) {  \
-        using T = std::remove_pointer_t<decltype(out)>;                                         \
-        fill<T>(out, __VA_ARGS__);                                                              \
-    });                                                                                         \
+#define CASE(results, ...)                                                                     \
+    evaluate<<<1, 1>>>((results).data(), [] __device__(auto* out, [[maybe_unused]] int zero) { \
+        using T = std::remove_pointer_t<decltype(out)>;                                        \
+        fill<T>(out, __VA_ARGS__);                                                             \
+    });                                                                                        \
     (results).show(#__VA_ARGS__)
 
 template <typename T, typename... Values>
@@ -17,7 +17,9 @@ __device__ void fill(T* out, Values... values) {
 }
 
 template <typename T, typename Function>
-__global__ void evaluate(T* out, Function function) { function(out, static_cast<int>(threadIdx.x)); }
+__global__ void evaluate(T* out, Function function) {
+    function(out, static_cast<int>(threadIdx.x));
+}
 
 __device__ float sine_plus_cosine(float x) {
     float sine = 0;
@@ -37,26 +39,48 @@ void show_layouts() {
 }
 
 int main() {
-    show_layouts<char1, char2, char3, char4, uchar4, short2, short3, ushort4, int2, int3, uint4, float2, float3, float4, double2, double3, longlong2, dim3>();
+    show_layouts<char1, char2, char3, char4, uchar4, short2, short3, ushort4, int2, int3, uint4,
+                 float2, float3, float4, double2, double3, longlong2, dim3>();
     const Results<long long> whole(6);
-    CASE(whole, __popc(zero - 1), __popcll(zero - 1LL), __clz(zero), __clzll(zero + 1), __ffs(zero), __ffsll(zero + (1LL << 40)));
-    CASE(whole, __brev(zero + 1), __brevll(zero + 2), __byte_perm(0x03020100 + zero, 0x07060504, 0x1574), __funnelshift_l(0xF0000000, zero + 1, 36), __funnelshift_r(0xF0, zero + 1, 4), warpSize);
-    CASE(whole, __mul24(zero + 0xFFFFFF, 3), __umul24(zero + 0x1000002, 3), __mulhi(zero - 5, 1 << 30), __umulhi(zero - 1, 8), __umul64hi(zero - 1LL, 8), __mul64hi(zero - 1, 8));
-    CASE(whole, __sad(zero - 3, 4, 1), __usad(zero + 3, 9, 1), __hadd(zero - 3, 0), __rhadd(zero + 3, 0), abs(zero - 4), llabs(zero - 5LL));
-    CASE(whole, min(zero - 1, 2), min(zero - 1, 2U), max(zero + 1LL, 2LL), umin(zero + 3, 4), max(threadIdx.x, 7), min(2.5F, zero + 3.0F));
-    CASE(whole, __float2int_rn(zero + 2.5F), __float2int_rz(zero - 2.9F), __float2int_ru(zero + 2.1F), __float2int_rd(zero - 2.1F), __float2uint_rn(zero - 7.0F), __float2int_rn(zero + 1e20F));
-    CASE(whole, __float2int_rn(zero + CUDART_NAN_F), __double2int_rn(zero + CUDART_NAN), __float2ll_rz(zero + CUDART_NAN_F), __double2ll_rd(zero - 1e30), __float2uint_rz(zero + CUDART_NAN_F), __double2uint_rz(zero + CUDART_NAN));
-    CASE(whole, __float_as_int(zero + 1.0F), __float_as_uint(zero - 2.0F), __double_as_longlong(zero + 1.0), __double2hiint(zero + 1.5), __double2loint(zero + 0.1), __hiloint2double(zero + 0x40080000, 0));
+    CASE(whole, __popc(zero - 1), __popcll(zero - 1LL), __clz(zero), __clzll(zero + 1), __ffs(zero),
+         __ffsll(zero + (1LL << 40)));
+    CASE(whole, __brev(zero + 1), __brevll(zero + 2),
+         __byte_perm(0x03020100 + zero, 0x07060504, 0x1574),
+         __funnelshift_l(0xF0000000, zero + 1, 36), __funnelshift_r(0xF0, zero + 1, 4), warpSize);
+    CASE(whole, __mul24(zero + 0xFFFFFF, 3), __umul24(zero + 0x1000002, 3),
+         __mulhi(zero - 5, 1 << 30), __umulhi(zero - 1, 8), __umul64hi(zero - 1LL, 8),
+         __mul64hi(zero - 1, 8));
+    CASE(whole, __sad(zero - 3, 4, 1), __usad(zero + 3, 9, 1), __hadd(zero - 3, 0),
+         __rhadd(zero + 3, 0), abs(zero - 4), llabs(zero - 5LL));
+    CASE(whole, min(zero - 1, 2), min(zero - 1, 2U), max(zero + 1LL, 2LL), umin(zero + 3, 4),
+         max(threadIdx.x, 7), min(2.5F, zero + 3.0F));
+    CASE(whole, __float2int_rn(zero + 2.5F), __float2int_rz(zero - 2.9F),
+         __float2int_ru(zero + 2.1F), __float2int_rd(zero - 2.1F), __float2uint_rn(zero - 7.0F),
+         __float2int_rn(zero + 1e20F));
+    CASE(whole, __float2int_rn(zero + CUDART_NAN_F), __double2int_rn(zero + CUDART_NAN),
+         __float2ll_rz(zero + CUDART_NAN_F), __double2ll_rd(zero - 1e30),
+         __float2uint_rz(zero + CUDART_NAN_F), __double2uint_rz(zero + CUDART_NAN));
+    CASE(whole, __float_as_int(zero + 1.0F), __float_as_uint(zero - 2.0F),
+         __double_as_longlong(zero + 1.0), __double2hiint(zero + 1.5), __double2loint(zero + 0.1),
+         __hiloint2double(zero + 0x40080000, 0));
 
     const Results<double> real(6);
-    CASE(real, sqrtf(zero + 2.0F), rsqrtf(zero + 4.0F), rsqrt(zero + 9.0), cbrtf(zero + 27.0F), rcbrtf(zero + 8.0F), norm3df(zero + 2.0F, 3, 6));
-    CASE(real, __sinf(zero + 1.0F), __cosf(zero + 1.0F), __expf(zero + 1.0F), __logf(zero + 3.0F), __powf(zero + 2.0F, 2.5F), __log2f(zero + 9.0F));
-    CASE(real, sinpif(zero + 0.5F), cospif(zero + 1.0F), sinpi(zero + 0.25), exp10f(zero + 2.0F), normcdff(zero + 1.0F), sine_plus_cosine(zero + 1.0F));
-    CASE(real, __saturatef(zero + 1.5F), __saturatef(zero + CUDART_NAN_F), __fdividef(zero + 1.0F, 8), __fmaf_rn(zero + 2.0F, 3, 4), __frcp_rn(zero + 4.0F), __int2float_rn(zero + 3));
-    CASE(real, fminf(zero + CUDART_NAN_F, 1), max(zero + 2.0, 3.5), fabsf(zero - 2.0F), abs(zero - 2.5F), isnan(zero + CUDART_NAN_F), CUDART_PI_F);
-    CASE(real, floorf(zero - 1.5F), rintf(zero + 2.5F), roundf(zero + 2.5F), fmodf(zero + 7.0F, 4), tanhf(zero + 1.0F), erff(zero + 1.0F));
+    CASE(real, sqrtf(zero + 2.0F), rsqrtf(zero + 4.0F), rsqrt(zero + 9.0), cbrtf(zero + 27.0F),
+         rcbrtf(zero + 8.0F), norm3df(zero + 2.0F, 3, 6));
+    CASE(real, __sinf(zero + 1.0F), __cosf(zero + 1.0F), __expf(zero + 1.0F), __logf(zero + 3.0F),
+         __powf(zero + 2.0F, 2.5F), __log2f(zero + 9.0F));
+    CASE(real, sinpif(zero + 0.5F), cospif(zero + 1.0F), sinpi(zero + 0.25), exp10f(zero + 2.0F),
+         normcdff(zero + 1.0F), sine_plus_cosine(zero + 1.0F));
+    CASE(real, __saturatef(zero + 1.5F), __saturatef(zero + CUDART_NAN_F),
+         __fdividef(zero + 1.0F, 8), __fmaf_rn(zero + 2.0F, 3, 4), __frcp_rn(zero + 4.0F),
+         __int2float_rn(zero + 3));
+    CASE(real, fminf(zero + CUDART_NAN_F, 1), max(zero + 2.0, 3.5), fabsf(zero - 2.0F),
+         abs(zero - 2.5F), isnan(zero + CUDART_NAN_F), CUDART_PI_F);
+    CASE(real, floorf(zero - 1.5F), rintf(zero + 2.5F), roundf(zero + 2.5F), fmodf(zero + 7.0F, 4),
+         tanhf(zero + 1.0F), erff(zero + 1.0F));
 
     const Results<float> floats(8);
-    hinted<<<1, 1>>>(reinterpret_cast<float4*>(floats.data()), reinterpret_cast<float4*>(floats.data()));
+    hinted<<<1, 1>>>(reinterpret_cast<float4*>(floats.data()),
+                     reinterpret_cast<float4*>(floats.data()));
     floats.show("cache hints");
 }

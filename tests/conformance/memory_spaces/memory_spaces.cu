@@ -22,7 +22,8 @@ __device__ int (*operation)(int) = twice;
 __global__ void read_variables(int* out) {
     const unsigned i = threadIdx.x;
     const int table[] = {10, 20, 30, 40};
-    out[i] = static_cast<int>(weights[i]) * primes[i] + table[i] + settings::limits.high + operation(1);
+    out[i] =
+        static_cast<int>(weights[i]) * primes[i] + table[i] + settings::limits.high + operation(1);
     atomicAdd(&counter, 1);
     atomicAdd(&total, 2);
 }
@@ -43,7 +44,8 @@ __global__ void reverse(int* out) {
     outside[i] = 1000;
     if (i == 0) one = 1;
     __syncthreads();
-    out[blockIdx.x * N + i] = static_cast<int>(first[N - 1 - i] + second[1][N - 1 - i]) + outside[N - 1 - i] + one;
+    out[blockIdx.x * N + i] =
+        static_cast<int>(first[N - 1 - i] + second[1][N - 1 - i]) + outside[N - 1 - i] + one;
 }
 
 template <typename T>
@@ -59,7 +61,8 @@ __global__ void dynamic(int* out, unsigned last) {
     words[threadIdx.x] = static_cast<int>(threadIdx.x) + 1;
     if (threadIdx.x == 0) words[last] = 9;
     __syncthreads();
-    out[threadIdx.x] = rows[1][0] * 1000 + raw[std::size_t{4} * threadIdx.x] * 100 + typed_shared<int>()[last];
+    out[threadIdx.x] =
+        rows[1][0] * 1000 + raw[std::size_t{4} * threadIdx.x] * 100 + typed_shared<int>()[last];
 }
 
 struct Shape {

@@ -12,7 +12,9 @@ __global__ void two_stages(const int* in, int* out) {
     __pipeline_memcpy_async(&stages[0][i], in + i, sizeof(int));
     __pipeline_commit();
     for (unsigned step = 0; step < 4; ++step) {
-        if (step < 3) __pipeline_memcpy_async(&stages[(step + 1) % 2][i], in + std::size_t{8} * (step + 1) + i, sizeof(int));
+        if (step < 3)
+            __pipeline_memcpy_async(&stages[(step + 1) % 2][i],
+                                    in + std::size_t{8} * (step + 1) + i, sizeof(int));
         __pipeline_commit();
         __pipeline_wait_prior(1);
         __syncthreads();

@@ -4,7 +4,8 @@
 #include "../show.h"
 
 __global__ void formats() {
-    const int count = printf("%d %5.2f %s %c %llu %#x %e %%\n", -1, 3.14159F, "text", 'c', 1ULL << 40U, 255U, 0.5);
+    const int count = printf("%d %5.2f %s %c %llu %#x %e %%\n", -1, 3.14159F, "text", 'c',
+                             1ULL << 40U, 255U, 0.5);
     std::printf("printf returned %d\n", count);
 }
 

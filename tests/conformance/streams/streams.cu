@@ -14,7 +14,9 @@ __global__ void sum_block(int* out, int scale) {
     if (threadIdx.x == 0) *out += total;
 }
 
-void CUDART_CB note_value(void* data) { std::printf("host function sees %d\n", *static_cast<int*>(data)); }
+void CUDART_CB note_value(void* data) {
+    std::printf("host function sees %d\n", *static_cast<int*>(data));
+}
 
 void order() {
     const Results<int> value(1);
@@ -68,7 +70,8 @@ void host_threads() {
         threads.emplace_back([&sums, i] {
             cudaStream_t stream = nullptr;
             cudaStreamCreate(&stream);
-            for (int round = 0; round < 50; ++round) sum_block<<<1, 64 + i, 0, stream>>>(sums.data() + i, i + 1);
+            for (int round = 0; round < 50; ++round)
+                sum_block<<<1, 64 + i, 0, stream>>>(sums.data() + i, i + 1);
             cudaStreamSynchronize(stream);
             cudaStreamDestroy(stream);
         });

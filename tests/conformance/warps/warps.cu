@@ -10,7 +10,8 @@ __global__ void each_lane(long long* out, Operation operation) {
 }
 
 #define CASE_WITH(block, ...)                                                                    \
-    each_lane<<<1, block>>>(out.data(), [] __device__([[maybe_unused]] int t) -> long long { return __VA_ARGS__; }); \
+    each_lane<<<1, block>>>(                                                                     \
+        out.data(), [] __device__([[maybe_unused]] int t) -> long long { return __VA_ARGS__; }); \
     out.show(#__VA_ARGS__, std::size_t{dim3(block).x} * dim3(block).y)
 #define CASE(...) CASE_WITH(32, __VA_ARGS__)
 
@@ -59,8 +60,10 @@ int main() {
     CASE(__any_sync(kAll, t == 31) * 100 + __all_sync(kAll, t) * 10 + __uni_sync(kAll, 0));
     CASE(__match_any_sync(kAll, t / 12));
     CASE(all_same(4) * 100 + all_same(t));
-    CASE(__reduce_add_sync(kAll, t - 20) * 10000 + __reduce_min_sync(kAll, t - 20) + __reduce_max_sync(kAll, t));
-    CASE(__reduce_or_sync(kAll, 1U << t % 5) + __reduce_xor_sync(kAll, 1U * t) + __reduce_and_sync(kAll, t | 64U));
+    CASE(__reduce_add_sync(kAll, t - 20) * 10000 + __reduce_min_sync(kAll, t - 20) +
+         __reduce_max_sync(kAll, t));
+    CASE(__reduce_or_sync(kAll, 1U << t % 5) + __reduce_xor_sync(kAll, 1U * t) +
+         __reduce_and_sync(kAll, t | 64U));
     CASE_WITH(40, __activemask());
     CASE_WITH(40, __ballot_sync(kAll, 1));
     CASE_WITH(dim3(12, 5), __shfl_sync(__activemask(), t, 0));

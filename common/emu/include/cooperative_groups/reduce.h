@@ -5,10 +5,10 @@
 
 namespace cooperative_groups {
 
-#define CUDA_EMU_OPERATOR(name, result)                   \
-    template <typename T>                                 \
-    struct name {                                         \
-        T operator()(T a, T b) const { return result; }   \
+#define CUDA_EMU_OPERATOR(name, result)                 \
+    template <typename T>                               \
+    struct name {                                       \
+        T operator()(T a, T b) const { return result; } \
     };
 CUDA_EMU_OPERATOR(plus, a + b)
 CUDA_EMU_OPERATOR(less, b < a ? b : a)

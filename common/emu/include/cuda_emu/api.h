@@ -37,8 +37,10 @@ inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 
 // Allocation. The last parameter records the caller's line, by which messages name the memory.
 cudaError_t cudaMalloc(void** pointer, size_t bytes, cuda_emu::Site site = {});
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal, cuda_emu::Site site = {});
-cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height, cuda_emu::Site site = {});
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal,
+                              cuda_emu::Site site = {});
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height,
+                            cuda_emu::Site site = {});
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags, cuda_emu::Site site = {});
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags, cuda_emu::Site site = {});
 cudaError_t cudaHostUnregister(void* pointer);
@@ -51,21 +53,33 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 // Copies
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream = nullptr);
-cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream = nullptr);
-cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes);
-cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, size_t bytes, cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes);
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                size_t bytes, cudaStream_t stream = nullptr);
 cudaError_t cudaMemset(void* to, int value, size_t bytes);
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream = nullptr);
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height);
-cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream = nullptr);
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream = nullptr);
 
 // Symbols
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice);
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost);
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream = nullptr);
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind, cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes,
+                               size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice);
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost);
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind,
+                                    cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream = nullptr);
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol);
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
 
@@ -76,7 +90,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags);
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
+                                  unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
 cudaError_t cudaEventDestroy(cudaEvent_t event);
@@ -85,9 +100,15 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent_t stop);
 
-inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) { return cudaStreamCreateWithPriority(stream, flags, 0); }
-inline cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) { return cudaEventCreateWithFlags(event, flags); }
+inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return cudaStreamCreateWithPriority(stream, flags, 0);
+}
+inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return cudaStreamCreateWithFlags(stream, 0);
+}
+inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) {
+    return cudaEventCreateWithFlags(event, flags);
+}
 
 namespace cuda_emu {
 cudaError_t set_kernel_attribute(const void* kernel, cudaFuncAttribute attribute, int value);
@@ -98,23 +119,33 @@ cudaError_t advise_managed(const void* pointer, size_t bytes);
 // Hints, which change no result.
 inline cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*cache*/) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*banks*/) {
+    return cudaSuccess;
+}
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
 template <typename Kernel>
-cudaError_t cudaFuncSetCacheConfig(Kernel* /*kernel*/, cudaFuncCache /*cache*/) { return cudaSuccess; }
-inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes = 0, unsigned /*flags*/ = cudaMemAttachSingle) {
+cudaError_t cudaFuncSetCacheConfig(Kernel* /*kernel*/, cudaFuncCache /*cache*/) {
+    return cudaSuccess;
+}
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer,
+                                            size_t bytes = 0,
+                                            unsigned /*flags*/ = cudaMemAttachSingle) {
     return cuda_emu::advise_managed(pointer, bytes);
 }
 // Both the form of CUDA 12, with a device number, and that of CUDA 13.
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/, cudaStream_t /*stream*/ = nullptr) {
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*device*/,
+                                        cudaStream_t /*stream*/ = nullptr) {
     return cuda_emu::advise_managed(pointer, bytes);
 }
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*where*/, unsigned /*flags*/, cudaStream_t /*stream*/ = nullptr) {
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes,
+                                        cudaMemLocation /*where*/, unsigned /*flags*/,
+                                        cudaStream_t /*stream*/ = nullptr) {
     return cuda_emu::advise_managed(pointer, bytes);
 }
 template <typename Location>
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/, Location /*where*/) {
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
+                          Location /*where*/) {
     return cuda_emu::advise_managed(pointer, bytes);
 }
 
@@ -124,11 +155,13 @@ cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, in
     return cuda_emu::set_kernel_attribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
 template <typename Kernel>
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/, int threads, size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel /*kernel*/,
+                                                          int threads, size_t shared_bytes) {
     return cuda_emu::blocks_per_multiprocessor(blocks, threads, shared_bytes);
 }
 template <typename Kernel>
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, Kernel /*kernel*/, size_t shared_bytes = 0, int most_threads = 0) {
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, Kernel /*kernel*/,
+                                               size_t shared_bytes = 0, int most_threads = 0) {
     int multiprocessors = 0;
     cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
     *threads = most_threads > 0 && most_threads < 1024 ? most_threads : 1024;
@@ -140,21 +173,32 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, Kernel /
 // The forms that take a typed pointer, or a variable in place of its address.
 namespace cuda_emu {
 template <typename T>
-void** untyped(T** pointer) { return static_cast<void**>(static_cast<void*>(pointer)); }
+void** untyped(T** pointer) {
+    return static_cast<void**>(static_cast<void*>(pointer));
+}
 template <typename T>
-const void* symbol(const T& variable) { return const_cast<const void*>(static_cast<const volatile void*>(&variable)); }
+const void* symbol(const T& variable) {
+    return const_cast<const void*>(static_cast<const volatile void*>(&variable));
+}
 }  // namespace cuda_emu
 
 template <typename T>
-cudaError_t cudaMalloc(T** pointer, size_t bytes, cuda_emu::Site site = {}) { return cudaMalloc(cuda_emu::untyped(pointer), bytes, site); }
+cudaError_t cudaMalloc(T** pointer, size_t bytes, cuda_emu::Site site = {}) {
+    return cudaMalloc(cuda_emu::untyped(pointer), bytes, site);
+}
 template <typename T>
-cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t /*stream*/, cuda_emu::Site site = {}) { return cudaMalloc(pointer, bytes, site); }
+cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t /*stream*/,
+                            cuda_emu::Site site = {}) {
+    return cudaMalloc(pointer, bytes, site);
+}
 template <typename T>
-cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal, cuda_emu::Site site = {}) {
+cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal,
+                              cuda_emu::Site site = {}) {
     return cudaMallocManaged(cuda_emu::untyped(pointer), bytes, flags, site);
 }
 template <typename T>
-cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height, cuda_emu::Site site = {}) {
+cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height,
+                            cuda_emu::Site site = {}) {
     return cudaMallocPitch(cuda_emu::untyped(pointer), pitch, width, height, site);
 }
 template <typename T>
@@ -162,28 +206,41 @@ cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags, cuda_emu::S
     return cudaHostAlloc(cuda_emu::untyped(pointer), bytes, flags, site);
 }
 template <typename T>
-cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0, cuda_emu::Site site = {}) { return cudaHostAlloc(pointer, bytes, flags, site); }
+cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned flags = 0,
+                           cuda_emu::Site site = {}) {
+    return cudaHostAlloc(pointer, bytes, flags, site);
+}
 template <typename T>
 cudaError_t cudaHostGetDevicePointer(T** device_pointer, void* host_pointer, unsigned flags) {
     return cudaHostGetDevicePointer(cuda_emu::untyped(device_pointer), host_pointer, flags);
 }
 template <typename T>
-cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes, size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
     return cudaMemcpyToSymbol(cuda_emu::symbol(variable), from, bytes, offset, kind);
 }
 template <typename T>
-cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, cuda_emu::symbol(variable), bytes, offset, kind);
 }
 template <typename T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = nullptr) {
+cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from, size_t bytes,
+                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                    cudaStream_t stream = nullptr) {
     return cudaMemcpyToSymbolAsync(cuda_emu::symbol(variable), from, bytes, offset, kind, stream);
 }
 template <typename T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes, size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = nullptr) {
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                      cudaStream_t stream = nullptr) {
     return cudaMemcpyFromSymbolAsync(to, cuda_emu::symbol(variable), bytes, offset, kind, stream);
 }
 template <typename T>
-cudaError_t cudaGetSymbolAddress(void** pointer, const T& variable) { return cudaGetSymbolAddress(pointer, cuda_emu::symbol(variable)); }
+cudaError_t cudaGetSymbolAddress(void** pointer, const T& variable) {
+    return cudaGetSymbolAddress(pointer, cuda_emu::symbol(variable));
+}
 template <typename T>
-cudaError_t cudaGetSymbolSize(size_t* bytes, const T& variable) { return cudaGetSymbolSize(bytes, cuda_emu::symbol(variable)); }
+cudaError_t cudaGetSymbolSize(size_t* bytes, const T& variable) {
+    return cudaGetSymbolSize(bytes, cuda_emu::symbol(variable));
+}

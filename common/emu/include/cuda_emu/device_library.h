@@ -36,18 +36,25 @@ void* cuda_emu_memcpy(void* to, const void* from, size_t bytes);
 void* cuda_emu_memset(void* to, int value, size_t bytes);
 
 // What assert calls, on Linux and on macOS.
-[[noreturn]] void cuda_emu_assert_fail(const char* test, const char* file, unsigned line, const char* function);
-[[noreturn]] inline void cuda_emu_assert_rtn(const char* function, const char* file, int line, const char* test) {
+[[noreturn]] void cuda_emu_assert_fail(const char* test, const char* file, unsigned line,
+                                       const char* function);
+[[noreturn]] inline void cuda_emu_assert_rtn(const char* function, const char* file, int line,
+                                             const char* test) {
     cuda_emu_assert_fail(test, file, static_cast<unsigned>(line), function);
 }
 [[noreturn]] void __trap();
 
-inline void* operator new(size_t bytes, cuda_emu::Heap /*heap*/) { return cuda_emu::add_to_heap(operator new(bytes), bytes); }
-inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) { return cuda_emu::add_to_heap(operator new[](bytes), bytes); }
+inline void* operator new(size_t bytes, cuda_emu::Heap /*heap*/) {
+    return cuda_emu::add_to_heap(operator new(bytes), bytes);
+}
+inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) {
+    return cuda_emu::add_to_heap(operator new[](bytes), bytes);
+}
 
 long long clock64();
 
-inline void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes, size_t zeros = 0) {
+inline void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes,
+                                    size_t zeros = 0) {
     cuda_emu::pipeline_copy(shared, global, bytes, zeros);
 }
 void __pipeline_commit();

@@ -18,12 +18,17 @@ To same_bits(From from) {
 template <typename Integer, typename Real>
 Integer saturated(Real whole) {
     using Limits = std::numeric_limits<Integer>;
-    if (std::isnan(whole)) return sizeof(Integer) + sizeof(Real) > 8 ? static_cast<Integer>(1ULL << (8 * sizeof(Integer) - 1)) : 0;
+    if (std::isnan(whole))
+        return sizeof(Integer) + sizeof(Real) > 8
+                   ? static_cast<Integer>(1ULL << (8 * sizeof(Integer) - 1))
+                   : 0;
     if (whole <= static_cast<Real>(Limits::min())) return Limits::min();
     return whole >= static_cast<Real>(Limits::max()) ? Limits::max() : static_cast<Integer>(whole);
 }
 
-inline long long low_24_bits(int x) { return static_cast<int>(static_cast<unsigned>(x) << 8U) / 256; }
+inline long long low_24_bits(int x) {
+    return static_cast<int>(static_cast<unsigned>(x) << 8U) / 256;
+}
 
 }  // namespace cuda_emu
 
@@ -32,7 +37,9 @@ inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(static_cast<unsigned>(x)); }
-inline int __clzll(long long x) { return x == 0 ? 64 : __builtin_clzll(static_cast<unsigned long long>(x)); }
+inline int __clzll(long long x) {
+    return x == 0 ? 64 : __builtin_clzll(static_cast<unsigned long long>(x));
+}
 inline unsigned long long __brevll(unsigned long long x) {
     unsigned long long reversed = 0;
     for (unsigned bit = 0; bit < 64; ++bit) reversed = reversed << 1U | (x >> bit & 1U);
@@ -42,29 +49,43 @@ inline unsigned __brev(unsigned x) { return static_cast<unsigned>(__brevll(x) >>
 inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
     const unsigned long long bytes = static_cast<unsigned long long>(y) << 32U | x;
     unsigned result = 0;
-    for (unsigned i = 0; i < 4; ++i) result |= static_cast<unsigned>(bytes >> 8 * (selector >> 4 * i & 7U) & 0xFFU) << 8 * i;
+    for (unsigned i = 0; i < 4; ++i)
+        result |= static_cast<unsigned>(bytes >> 8 * (selector >> 4 * i & 7U) & 0xFFU) << 8 * i;
     return result;
 }
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
-    return static_cast<unsigned>((static_cast<unsigned long long>(high) << 32U | low) >> shift % 32);
+    return static_cast<unsigned>((static_cast<unsigned long long>(high) << 32U | low) >>
+                                 shift % 32);
 }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
-    return static_cast<unsigned>((static_cast<unsigned long long>(high) << 32U | low) << shift % 32 >> 32U);
+    return static_cast<unsigned>(
+        (static_cast<unsigned long long>(high) << 32U | low) << shift % 32 >> 32U);
 }
 
-inline int __mul24(int a, int b) { return static_cast<int>(cuda_emu::low_24_bits(a) * cuda_emu::low_24_bits(b)); }
+inline int __mul24(int a, int b) {
+    return static_cast<int>(cuda_emu::low_24_bits(a) * cuda_emu::low_24_bits(b));
+}
 inline unsigned __umul24(unsigned a, unsigned b) { return (a & 0xFFFFFFU) * (b & 0xFFFFFFU); }
 inline int __mulhi(int a, int b) { return static_cast<int>(static_cast<long long>(a) * b >> 32); }
-inline unsigned __umulhi(unsigned a, unsigned b) { return static_cast<unsigned>(static_cast<unsigned long long>(a) * b >> 32U); }
-inline long long __mul64hi(long long a, long long b) { return static_cast<long long>(static_cast<__int128_t>(a) * b >> 64); }
+inline unsigned __umulhi(unsigned a, unsigned b) {
+    return static_cast<unsigned>(static_cast<unsigned long long>(a) * b >> 32U);
+}
+inline long long __mul64hi(long long a, long long b) {
+    return static_cast<long long>(static_cast<__int128_t>(a) * b >> 64);
+}
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
     return static_cast<unsigned long long>(static_cast<__uint128_t>(a) * b >> 64U);
 }
 inline int __hadd(int a, int b) { return static_cast<int>((static_cast<long long>(a) + b) >> 1); }
-inline int __rhadd(int a, int b) { return static_cast<int>((static_cast<long long>(a) + b + 1) >> 1); }
-inline unsigned __usad(unsigned a, unsigned b, unsigned sum) { return (a > b ? a - b : b - a) + sum; }
+inline int __rhadd(int a, int b) {
+    return static_cast<int>((static_cast<long long>(a) + b + 1) >> 1);
+}
+inline unsigned __usad(unsigned a, unsigned b, unsigned sum) {
+    return (a > b ? a - b : b - a) + sum;
+}
 inline unsigned __sad(int a, int b, unsigned sum) {
-    return __usad(static_cast<unsigned>(a) ^ 0x80000000U, static_cast<unsigned>(b) ^ 0x80000000U, sum);
+    return __usad(static_cast<unsigned>(a) ^ 0x80000000U, static_cast<unsigned>(b) ^ 0x80000000U,
+                  sum);
 }
 
 inline int __float_as_int(float x) { return cuda_emu::same_bits<int>(x); }
@@ -76,14 +97,23 @@ inline double __longlong_as_double(long long x) { return cuda_emu::same_bits<dou
 inline int __double2hiint(double x) { return static_cast<int>(__double_as_longlong(x) >> 32); }
 inline int __double2loint(double x) { return static_cast<int>(__double_as_longlong(x)); }
 inline double __hiloint2double(int high, int low) {
-    return cuda_emu::same_bits<double>(static_cast<unsigned long long>(high) << 32U | static_cast<unsigned>(low));
+    return cuda_emu::same_bits<double>(static_cast<unsigned long long>(high) << 32U |
+                                       static_cast<unsigned>(low));
 }
 
-#define CUDA_EMU_CONVERSIONS(Real, name, Integer)                                                       \
-    inline Integer __##Real##2##name##_rn(Real x) { return cuda_emu::saturated<Integer>(std::nearbyint(x)); } \
-    inline Integer __##Real##2##name##_rz(Real x) { return cuda_emu::saturated<Integer>(std::trunc(x)); }     \
-    inline Integer __##Real##2##name##_ru(Real x) { return cuda_emu::saturated<Integer>(std::ceil(x)); }      \
-    inline Integer __##Real##2##name##_rd(Real x) { return cuda_emu::saturated<Integer>(std::floor(x)); }     \
+#define CUDA_EMU_CONVERSIONS(Real, name, Integer)               \
+    inline Integer __##Real##2##name##_rn(Real x) {             \
+        return cuda_emu::saturated<Integer>(std::nearbyint(x)); \
+    }                                                           \
+    inline Integer __##Real##2##name##_rz(Real x) {             \
+        return cuda_emu::saturated<Integer>(std::trunc(x));     \
+    }                                                           \
+    inline Integer __##Real##2##name##_ru(Real x) {             \
+        return cuda_emu::saturated<Integer>(std::ceil(x));      \
+    }                                                           \
+    inline Integer __##Real##2##name##_rd(Real x) {             \
+        return cuda_emu::saturated<Integer>(std::floor(x));     \
+    }                                                           \
     inline Real __##name##2##Real##_rn(Integer x) { return static_cast<Real>(x); }
 CUDA_EMU_CONVERSIONS(float, int, int)
 CUDA_EMU_CONVERSIONS(float, uint, unsigned)
@@ -96,12 +126,16 @@ CUDA_EMU_CONVERSIONS(double, ull, unsigned long long)
 #undef CUDA_EMU_CONVERSIONS
 inline float __double2float_rn(double x) { return static_cast<float>(x); }
 
-#define CUDA_EMU_LOAD(name) \
-    template <typename T>   \
-    T name(const T* address) { return *address; }
-#define CUDA_EMU_STORE(name) \
-    template <typename T>    \
-    void name(T* address, std::common_type_t<T> value) { *address = value; }
+#define CUDA_EMU_LOAD(name)    \
+    template <typename T>      \
+    T name(const T* address) { \
+        return *address;       \
+    }
+#define CUDA_EMU_STORE(name)                             \
+    template <typename T>                                \
+    void name(T* address, std::common_type_t<T> value) { \
+        *address = value;                                \
+    }
 CUDA_EMU_LOAD(__ldg)
 CUDA_EMU_LOAD(__ldca)
 CUDA_EMU_LOAD(__ldcg)

@@ -18,8 +18,10 @@ inline constexpr int warpSize = 32;
 
 #ifdef __CUDA__
 // An editor's clang checks the values between <<< and >>> against this.
-extern "C" int cudaConfigureCall(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr);
-extern "C" int __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr);
+extern "C" int cudaConfigureCall(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
+                                 cudaStream_t stream = nullptr);
+extern "C" int __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_bytes = 0,
+                                           cudaStream_t stream = nullptr);
 #endif
 
 namespace cuda_emu {
@@ -30,7 +32,8 @@ constexpr bool on_device() { return !__builtin_is_constant_evaluated() && in_ker
 // What stood between <<< and >>>. It lives to the end of the statement, and the next kernel that
 // this host thread calls takes it.
 struct Launch {
-    Launch(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr, Site site = {});
+    Launch(dim3 grid, dim3 block, std::size_t shared_bytes = 0, cudaStream_t stream = nullptr,
+           Site site = {});
     Launch(const Launch&) = delete;
     Launch& operator=(const Launch&) = delete;
     ~Launch();
@@ -54,7 +57,10 @@ struct Kernel {
 };
 void run(const Kernel& kernel);
 
-constexpr unsigned most_threads(unsigned threads = 1024, unsigned /*blocks*/ = 0, unsigned /*cluster*/ = 0) { return threads; }
+constexpr unsigned most_threads(unsigned threads = 1024, unsigned /*blocks*/ = 0,
+                                unsigned /*cluster*/ = 0) {
+    return threads;
+}
 
 // A kernel's body with its arguments. As on a GPU, they are copied to each thread as plain bytes
 // and never destroyed there.
@@ -67,7 +73,8 @@ template <typename Body>
 Closure(Body) -> Closure<Body>;
 
 template <typename Body>
-__attribute__((noinline)) void run(const char* name, unsigned most_threads, const Closure<Body>& closure) {
+__attribute__((noinline)) void run(const char* name, unsigned most_threads,
+                                   const Closure<Body>& closure) {
     const auto thread = [](const void* arguments) {
         alignas(Body) unsigned char own[sizeof(Body)];
         __builtin_memcpy(own, arguments, sizeof own);
@@ -78,7 +85,8 @@ __attribute__((noinline)) void run(const char* name, unsigned most_threads, cons
 
 enum class Space : unsigned char { device, constant, managed, shared, pinned };
 
-bool declare(const volatile void* address, std::size_t bytes, const char* name, Space space, bool read_only);
+bool declare(const volatile void* address, std::size_t bytes, const char* name, Space space,
+             bool read_only);
 
 template <typename T>
 bool declare(T& variable, const char* name, Space space) {
@@ -89,11 +97,14 @@ void* dynamic_shared_memory();
 
 struct DynamicShared {
     template <typename T>
-    operator T&() const { return *static_cast<T*>(dynamic_shared_memory()); }
+    operator T&() const {
+        return *static_cast<T*>(dynamic_shared_memory());
+    }
 };
 
 template <typename... Parameters, std::size_t... I>
-void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments, std::index_sequence<I...> /*indices*/) {
+void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
+               std::index_sequence<I...> /*indices*/) {
     kernel(*static_cast<std::remove_reference_t<Parameters>*>(arguments[I])...);
 }
 
@@ -101,7 +112,8 @@ void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
 
 template <typename... Parameters>
 cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
-                             std::size_t shared_bytes = 0, cudaStream_t stream = nullptr, cuda_emu::Site site = {}) {
+                             std::size_t shared_bytes = 0, cudaStream_t stream = nullptr,
+                             cuda_emu::Site site = {}) {
     cuda_emu::Launch launch(grid, block, shared_bytes, stream, site);
     cuda_emu::call_with(kernel, arguments, std::index_sequence_for<Parameters...>());
     return launch.status;
@@ -109,6 +121,8 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 bloc
 
 template <typename... Rest>
 cudaError_t cudaLaunchKernel(const void* /*kernel*/, Rest... /*rest*/) {
-    static_assert(sizeof...(Rest) == 0, "the CPU emulator does not support cudaLaunchKernel with a void pointer: remove the cast");
+    static_assert(
+        sizeof...(Rest) == 0,
+        "the CPU emulator does not support cudaLaunchKernel with a void pointer: remove the cast");
     return cudaErrorNotSupported;
 }

@@ -10,7 +10,8 @@ namespace cuda_emu {
 
 // Of two numbers, in their common type. Any other arguments are left to std::min or the user's.
 template <typename A, typename B>
-using CommonNumber = std::enable_if_t<(std::is_arithmetic_v<A> || std::is_enum_v<A>) && (std::is_arithmetic_v<B> || std::is_enum_v<B>),
+using CommonNumber = std::enable_if_t<(std::is_arithmetic_v<A> || std::is_enum_v<A>) &&
+                                          (std::is_arithmetic_v<B> || std::is_enum_v<B>),
                                       decltype(A() + B())>;
 
 // Exact at the multiples of one half, where sin(pi * x) is not.
@@ -47,11 +48,15 @@ inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 inline long long llmin(long long a, long long b) { return min(a, b); }
 inline long long llmax(long long a, long long b) { return max(a, b); }
 
-#define CUDA_EMU_FUNCTION(name, result)                   \
-    template <typename = void>                            \
-    double name(double x) { return result; }              \
-    template <typename = void>                            \
-    float name##f(float x) { return static_cast<float>(name<>(x)); }
+#define CUDA_EMU_FUNCTION(name, result)       \
+    template <typename = void>                \
+    double name(double x) {                   \
+        return result;                        \
+    }                                         \
+    template <typename = void>                \
+    float name##f(float x) {                  \
+        return static_cast<float>(name<>(x)); \
+    }
 CUDA_EMU_FUNCTION(rsqrt, 1 / std::sqrt(x))
 CUDA_EMU_FUNCTION(rcbrt, 1 / std::cbrt(x))
 CUDA_EMU_FUNCTION(exp10, std::pow(10.0, x))
@@ -66,7 +71,9 @@ void sincos(std::common_type_t<T> x, T* sine, T* cosine) {
     *cosine = std::cos(x);
 }
 template <typename = void>
-void sincosf(float x, float* sine, float* cosine) { sincos<float>(x, sine, cosine); }
+void sincosf(float x, float* sine, float* cosine) {
+    sincos<float>(x, sine, cosine);
+}
 template <typename = void>
 void sincospif(float x, float* sine, float* cosine) {
     *sine = sinpif<>(x);
@@ -94,12 +101,12 @@ inline float __frsqrt_rn(float x) { return rsqrtf<>(x); }
 inline float __fmaf_rn(float a, float b, float c) { return std::fma(a, b, c); }
 inline double __fma_rn(double a, double b, double c) { return std::fma(a, b, c); }
 
-#define CUDA_EMU_ROUNDED(letter, T)                               \
-    inline T __##letter##add_rn(T a, T b) { return a + b; }       \
-    inline T __##letter##sub_rn(T a, T b) { return a - b; }       \
-    inline T __##letter##mul_rn(T a, T b) { return a * b; }       \
-    inline T __##letter##div_rn(T a, T b) { return a / b; }       \
-    inline T __##letter##rcp_rn(T x) { return 1 / x; }            \
+#define CUDA_EMU_ROUNDED(letter, T)                         \
+    inline T __##letter##add_rn(T a, T b) { return a + b; } \
+    inline T __##letter##sub_rn(T a, T b) { return a - b; } \
+    inline T __##letter##mul_rn(T a, T b) { return a * b; } \
+    inline T __##letter##div_rn(T a, T b) { return a / b; } \
+    inline T __##letter##rcp_rn(T x) { return 1 / x; }      \
     inline T __##letter##sqrt_rn(T x) { return std::sqrt(x); }
 CUDA_EMU_ROUNDED(f, float)
 CUDA_EMU_ROUNDED(d, double)

@@ -17,7 +17,8 @@ Votes barrier(bool vote, const Site& site);
 enum class Exchange : unsigned char { wait, ballot, shuffle };
 
 // Waits for the lanes in `mask`. A ballot returns their votes, and a shuffle lane `source`'s value.
-std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source, const Site& site);
+std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
+                       const Site& site);
 
 // Lets the warp's other lanes catch up, and returns those that came to this same place.
 unsigned converge(const Site& site);
@@ -45,7 +46,8 @@ template <typename Total, typename T, typename Step>
 Total fold_lanes(unsigned mask, T value, Total total, const Step& step, const Site& site) {
     const auto present = static_cast<unsigned>(exchange(Exchange::ballot, mask, 1, 0, site));
     for (unsigned source = 0; source < 32; ++source) {
-        if ((present >> source & 1U) != 0) total = step(total, shuffle(mask, value, source, site), source);
+        if ((present >> source & 1U) != 0)
+            total = step(total, shuffle(mask, value, source, site), source);
     }
     return total;
 }
@@ -63,8 +65,12 @@ inline unsigned first_of_group(int width) { return lane() & ~static_cast<unsigne
 }  // namespace cuda_emu
 
 inline void __syncthreads(cuda_emu::Site site = {}) { cuda_emu::barrier(false, site); }
-inline int __syncthreads_count(int vote, cuda_emu::Site site = {}) { return cuda_emu::barrier(vote != 0, site).yes; }
-inline int __syncthreads_or(int vote, cuda_emu::Site site = {}) { return __syncthreads_count(vote, site) != 0 ? 1 : 0; }
+inline int __syncthreads_count(int vote, cuda_emu::Site site = {}) {
+    return cuda_emu::barrier(vote != 0, site).yes;
+}
+inline int __syncthreads_or(int vote, cuda_emu::Site site = {}) {
+    return __syncthreads_count(vote, site) != 0 ? 1 : 0;
+}
 inline int __syncthreads_and(int vote, cuda_emu::Site site = {}) {
     const cuda_emu::Votes votes = cuda_emu::barrier(vote != 0, site);
     return votes.yes == votes.all ? 1 : 0;
@@ -82,10 +88,15 @@ inline void __syncwarp(unsigned mask = 0xFFFFFFFF, cuda_emu::Site site = {}) {
 }
 
 inline unsigned __ballot_sync(unsigned mask, int vote, cuda_emu::Site site = {}) {
-    return static_cast<unsigned>(cuda_emu::exchange(cuda_emu::Exchange::ballot, mask, vote != 0 ? 1 : 0, 0, site));
+    return static_cast<unsigned>(
+        cuda_emu::exchange(cuda_emu::Exchange::ballot, mask, vote != 0 ? 1 : 0, 0, site));
 }
-inline int __any_sync(unsigned mask, int vote, cuda_emu::Site site = {}) { return __ballot_sync(mask, vote, site) != 0 ? 1 : 0; }
-inline int __all_sync(unsigned mask, int vote, cuda_emu::Site site = {}) { return 1 - __any_sync(mask, vote == 0 ? 1 : 0, site); }
+inline int __any_sync(unsigned mask, int vote, cuda_emu::Site site = {}) {
+    return __ballot_sync(mask, vote, site) != 0 ? 1 : 0;
+}
+inline int __all_sync(unsigned mask, int vote, cuda_emu::Site site = {}) {
+    return 1 - __any_sync(mask, vote == 0 ? 1 : 0, site);
+}
 inline int __uni_sync(unsigned mask, int vote, cuda_emu::Site site = {}) {
     return __all_sync(mask, vote, site) + 1 - __any_sync(mask, vote, site);
 }
@@ -93,15 +104,21 @@ inline int __uni_sync(unsigned mask, int vote, cuda_emu::Site site = {}) {
 // The unary plus widens bool, char and short, as the toolkit's overloads do.
 template <typename T>
 auto __shfl_sync(unsigned mask, T value, int source, int width = 32, cuda_emu::Site site = {}) {
-    return cuda_emu::shuffle(mask, +value, cuda_emu::first_of_group(width) + static_cast<unsigned>(source & (width - 1)), site);
+    return cuda_emu::shuffle(
+        mask, +value, cuda_emu::first_of_group(width) + static_cast<unsigned>(source & (width - 1)),
+        site);
 }
 template <typename T>
-auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32, cuda_emu::Site site = {}) {
+auto __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32,
+                    cuda_emu::Site site = {}) {
     const unsigned lane = cuda_emu::lane();
-    return cuda_emu::shuffle(mask, +value, lane - cuda_emu::first_of_group(width) >= delta % 32 ? lane - delta % 32 : lane, site);
+    return cuda_emu::shuffle(
+        mask, +value,
+        lane - cuda_emu::first_of_group(width) >= delta % 32 ? lane - delta % 32 : lane, site);
 }
 template <typename T>
-auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32, cuda_emu::Site site = {}) {
+auto __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32,
+                      cuda_emu::Site site = {}) {
     const unsigned source = cuda_emu::lane() + delta % 32;
     const unsigned end = cuda_emu::first_of_group(width) + static_cast<unsigned>(width);
     return cuda_emu::shuffle(mask, +value, source < end ? source : cuda_emu::lane(), site);
@@ -127,9 +144,10 @@ unsigned __match_all_sync(unsigned mask, T value, int* all_same, cuda_emu::Site 
     return *all_same != 0 ? mask : 0;
 }
 
-#define CUDA_EMU_REDUCE(name, T, start, step)                                                     \
-    inline T __reduce_##name##_sync(unsigned mask, T value, cuda_emu::Site site = {}) {           \
-        return cuda_emu::fold_lanes<T>(mask, value, start, [](T a, T b, unsigned) { return static_cast<T>(step); }, site); \
+#define CUDA_EMU_REDUCE(name, T, start, step)                                                   \
+    inline T __reduce_##name##_sync(unsigned mask, T value, cuda_emu::Site site = {}) {         \
+        return cuda_emu::fold_lanes<T>(                                                         \
+            mask, value, start, [](T a, T b, unsigned) { return static_cast<T>(step); }, site); \
     }
 CUDA_EMU_REDUCE(add, int, 0, static_cast<unsigned>(a) + static_cast<unsigned>(b))
 CUDA_EMU_REDUCE(add, unsigned, 0, a + b)

@@ -1,0 +1,48 @@
+# Builds programs for the CPU emulator, through the same script as make.
+
+function(cuda_starter_emulator_folder out)
+  get_filename_component(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../emu" ABSOLUTE)
+  set(${out} "${folder}" PARENT_SCOPE)
+endfunction()
+
+function(cuda_starter_add_emulator)
+  if(WIN32)
+    message(FATAL_ERROR "The emulator does not run on Windows itself: use it inside WSL.")
+  endif()
+  message(STATUS "Kernels are emulated on the CPU; no GPU is used")
+  cuda_starter_emulator_folder(emu)
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${emu}")
+  file(GLOB runtime "${pattern}/runtime/*.cpp")
+  add_library(cuda_emu_runtime OBJECT ${runtime})
+  add_executable(cuda_emu_rewriter "${emu}/rewriter/main.cpp")
+  foreach(target IN ITEMS cuda_emu_runtime cuda_emu_rewriter)
+    target_compile_features(${target} PRIVATE cxx_std_17)
+    target_compile_options(${target} PRIVATE -O2)  # a debugger has no business in these
+  endforeach()
+endfunction()
+
+function(cuda_starter_emulate target sources)
+  cuda_starter_emulator_folder(emu)
+  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  separate_arguments(options UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+  if(CMAKE_OSX_SYSROOT)
+    list(APPEND options -isysroot "${CMAKE_OSX_SYSROOT}")
+  endif()
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
+    string(MAKE_C_IDENTIFIER "${name}" stem)
+    string(MD5 hash "${name}")
+    set(object "${CMAKE_CURRENT_BINARY_DIR}/${stem}-${hash}-$<CONFIG>.o")
+    add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d"
+      COMMAND sh "${emu}/compile.sh" $<TARGET_FILE:cuda_emu_rewriter> "${source}" "${object}" "${object}.d" "${object}"
+        "${CMAKE_CXX_COMPILER}" -std=c++17 "$<IF:$<CONFIG:Debug>,-g,-Og;-g1>" ${options}
+        "-I$<JOIN:${includes},;-I>" "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
+      DEPENDS "${source}" cuda_emu_rewriter "${emu}/compile.sh"
+      COMMENT "Emulating ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+    target_sources(${target} PRIVATE "${object}")
+  endforeach()
+  set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY TRUE)  # still listed in an IDE
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${target} PRIVATE cuda_emu_runtime)
+endfunction()

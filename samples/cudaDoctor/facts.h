@@ -1,0 +1,174 @@
+// Everything that the probes find out and the rules judge. What could not be read is empty, 0 or
+// nullopt, and a rule must take that as unknown.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <starter/limits.h>
+
+namespace doctor {
+
+using Lines = std::vector<std::string>;
+
+// 580.95.05 is {580, 95, 5}, so versions compare as numbers. Empty is unknown.
+struct Version {
+    std::vector<int> parts;
+    std::string text;
+
+    bool known() const { return !parts.empty(); }
+    int part(std::size_t i) const { return i < parts.size() ? parts[i] : 0; }
+    int cuda_level() const { return part(0) * 1000 + part(1) * 10; }  // as the driver counts
+};
+
+enum class Ending : std::uint8_t { not_run, exited, crashed, timed_out };
+
+struct Outcome {
+    Ending ending = Ending::not_run;
+    int status = 0;
+    std::string output;
+
+    bool succeeded() const { return ending == Ending::exited && status == 0; }
+};
+
+enum class Platform : std::uint8_t { linux_system, wsl1, wsl2, jetson, macos, windows };
+enum class Access : std::uint8_t { allowed, denied, blocked };  // EACCES, and EPERM
+
+struct Card {
+    std::string bus_id;
+    int device_id = 0;
+    std::string driver;  // the kernel driver that holds it
+    std::set<int> near_cpus;
+    int numa_node = -1;
+};
+
+struct Node {
+    std::string path;
+    Access access = Access::allowed;
+    std::string group;
+};
+
+struct KernelModule {
+    std::optional<bool> loaded;
+    std::optional<bool> uvm_loaded;
+    Version version;
+    std::optional<bool> open_source;
+    std::string file;  // on disk, for the running kernel
+    Version file_version;
+    std::string file_for_other_kernel;
+    std::string blacklisted_in;
+};
+
+struct VisualStudio {
+    std::string folder;
+    std::string compiler;
+    int compiler_version = 0;    // as _MSC_VER
+    std::string customizations;  // the folder where CUDA's integration belongs
+    Lines customization_files;
+};
+
+struct System {
+    Platform platform = Platform::linux_system;
+    std::string name;
+    std::string family;  // "ubuntu", "debian", "fedora", "rhel", "arch", "suse", or empty
+    std::string kernel;
+    std::string container;  // what shows that this is one
+    std::vector<Card> cards;
+    std::vector<Node> nodes;  // those that exist
+    KernelModule module;
+    bool secure_boot = false;
+    bool has_slept = false;
+    bool filters_system_calls = false;
+    bool has_nvswitch = false;
+    bool has_wsl_library = false;
+    std::set<int> allowed_cpus;
+    std::optional<std::uint64_t> address_space_limit;
+    std::optional<std::uint64_t> open_file_limit;
+
+    std::vector<VisualStudio> visual_studios;
+    std::string mingw;
+    std::string cmake;
+    Lines stale_toolkit_variables;
+};
+
+struct Gpu {
+    starter::DeviceInfo info;
+    int compute_mode = 0;
+    bool verified = false;
+    std::string failed_call;
+    int error = 0;
+    std::optional<starter::PcieLink> link;  // under load
+    std::optional<starter::PcieLink> best_link;
+    double upload_gb_per_s = 0;
+    std::uint64_t slowdown_reasons = 0;  // NVML's bits
+
+    int sm() const { return info.major * 10 + info.minor; }
+};
+
+struct Driver {
+    Ending ending = Ending::not_run;
+    std::string last_call;
+    std::string library;  // its real path; empty if it did not load
+    std::string load_error;
+    Version library_version;
+    int cuda_level = 0;
+    std::optional<int> start_error;  // of cuInit, or of counting the devices; 0 if they worked
+    std::vector<Gpu> gpus;
+    std::string cured_without;  // a variable whose removal lets the driver start
+};
+
+struct Management {  // NVML
+    Ending ending = Ending::not_run;
+    std::optional<int> start_error;
+    Version driver_version;
+    int gpu_count = 0;
+    int lost_count = 0;
+    int mig_count = 0;
+};
+
+struct Toolkit {
+    std::string nvcc;
+    Version version;
+};
+
+struct CompilerLimits {
+    int newest_gcc = 0;
+    int newest_clang = 0;
+    int oldest_msvc = 0;
+    int newest_msvc = 0;
+};
+
+struct Build {
+    std::string setting;  // CUDA_PATH or CUDA_HOME, if one names the toolkit
+    Toolkit toolkit;
+    Outcome version_run;
+    std::vector<int> supported_sms;
+    CompilerLimits limits;
+    std::string compiler;
+    std::string compiler_version;
+    std::string rejected_compiler;  // the first that was tried, if it was not accepted
+    Outcome trial;                  // of the compile and link, or of rejecting every compiler
+    std::string cured_without;      // a variable whose removal lets the trial pass
+    std::vector<Toolkit> all_toolkits;
+    std::string nvcc_on_path;
+    bool has_integration_files = false;
+};
+
+struct Facts {
+    std::map<std::string, std::string> variables;  // only those of variables.h
+    System system;
+    Driver driver;
+    Management management;
+    Build build;
+
+    bool is_set(const std::string& name) const { return variables.count(name) != 0; }
+    std::string variable(const std::string& name) const {
+        return is_set(name) ? variables.at(name) : "";
+    }
+};
+
+}  // namespace doctor

@@ -1,0 +1,213 @@
+// Readers of system files and of compilers' output. They take any bytes, and give "unknown" for
+// what makes no sense.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <starter/sizes.h>
+#include <starter/text.h>
+
+#include "facts.h"
+
+namespace doctor {
+
+using starter::contains;
+using starter::format;
+using starter::split;
+using starter::starts_with;
+
+inline std::string trimmed(std::string_view text, std::string_view junk = " \t\r\n") {
+    const std::size_t first = text.find_first_not_of(junk);
+    return first == std::string_view::npos
+               ? ""
+               : std::string(text.substr(first, text.find_last_not_of(junk) - first + 1));
+}
+
+inline Lines words_of(std::string_view text) {
+    Lines words;
+    for (std::size_t end = 0, start = 0;
+         (start = text.find_first_not_of(" \t\r\n", end)) != std::string_view::npos;) {
+        end = text.find_first_of(" \t\r\n", start);
+        words.emplace_back(text.substr(start, end - start));
+    }
+    return words;
+}
+
+// What follows the first `marker`, or nothing.
+inline std::string_view text_after(std::string_view text, std::string_view marker) {
+    const std::size_t at = text.find(marker);
+    return at == std::string_view::npos ? "" : text.substr(at + marker.size());
+}
+
+// The rest of the line that starts with `key`.
+inline std::string value_of(const std::string& text, const std::string& key) {
+    const std::string lines = "\n" + text;
+    const std::string_view rest = text_after(lines, "\n" + key);
+    return trimmed(rest.substr(0, rest.find('\n')), " \t\r\"'");
+}
+
+// At most nine digits, so that small sums and products of the result cannot overflow a long long.
+inline std::optional<int> parse_int(std::string_view text) {
+    const auto number = text.size() <= 9 ? starter::parse_whole_number(text) : std::nullopt;
+    return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+inline int leading_int(std::string_view text) {
+    return parse_int(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0);
+}
+
+// "0x10de"
+inline int parse_hex(const std::string& text) {
+    const std::string digits = starter::lower_case(trimmed(text));
+    const bool valid = starts_with(digits, "0x") && digits.size() >= 3 && digits.size() <= 8 &&
+                       digits.find_first_not_of("0123456789abcdef", 2) == std::string::npos;
+    return valid ? std::stoi(digits, nullptr, 16) : 0;
+}
+
+// The first run of numbers with dots between them.
+inline Version find_version(std::string_view text) {
+    constexpr int kLargestPart = 999999;
+    for (std::size_t end = 0, start = 0;
+         (start = text.find_first_of("0123456789", end)) != std::string_view::npos;) {
+        end = text.find_first_not_of("0123456789.", start);
+        Version version = {{}, trimmed(text.substr(start, end - start), ".")};
+        for (const std::string& part : split(version.text, '.'))
+            version.parts.push_back(parse_int(part).value_or(-1));
+        const auto in_range = [](int part) { return part >= 0 && part <= kLargestPart; };
+        if (version.parts.size() >= 2 &&
+            std::all_of(version.parts.begin(), version.parts.end(), in_range))
+            return version;
+    }
+    return {};
+}
+
+// From "libcuda.so.580.95.05".
+inline Version version_in_library_name(const std::string& path) {
+    return find_version(text_after(path.substr(path.rfind('/') + 1), ".so."));
+}
+
+// "0-3,8"
+inline std::set<int> parse_cpu_list(const std::string& text) {
+    constexpr int kMostCpus = 8192;
+    std::set<int> cpus;
+    int last = -1;
+    for (const std::string& range : split(trimmed(text), ',')) {
+        const Lines ends = split(range, '-');
+        const int first = parse_int(ends.front()).value_or(-1);
+        if (first <= last || ends.size() > 2) return {};
+        last = parse_int(ends.back()).value_or(-1);
+        if (last < first || last >= kMostCpus) return {};
+        for (int cpu = first; cpu <= last; ++cpu) cpus.insert(cpu);
+    }
+    return cpus;
+}
+
+// From /etc/os-release: the first of ID and ID_LIKE for which there are commands here.
+inline std::string parse_family(const std::string& release) {
+    for (const std::string& id :
+         words_of(value_of(release, "ID=") + " " + value_of(release, "ID_LIKE="))) {
+        for (const char* family : {"ubuntu", "debian", "rhel", "fedora", "arch", "suse"}) {
+            if (id == family) return family;
+        }
+    }
+    return "";
+}
+
+// Whether a modprobe.d file or the kernel's command line keeps the nvidia module out.
+inline bool blacklists_nvidia(const std::string& text) {
+    for (const std::string& line : split(text, '\n')) {
+        const Lines words = words_of(line.substr(0, line.find('#')));
+        if (words.size() >= 2 && words[1] == "nvidia") {
+            const std::string& last = words.back();
+            if (words[0] == "blacklist" ||
+                (words[0] != "options" &&
+                 (last == "off" || contains(last, "/false") || contains(last, "/true"))))
+                return true;
+        }
+        for (const std::string& word : words) {
+            const Lines modules = split(text_after(word, "blacklist="), ',');
+            if (std::count(modules.begin(), modules.end(), "nvidia") > 0) return true;
+        }
+    }
+    return false;
+}
+
+// From `nvcc --list-gpu-code`, or from SMS. In rising order.
+inline std::vector<int> parse_sms(std::string text) {
+    std::replace_if(text.begin(), text.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
+    text.erase(std::remove(text.begin(), text.end(), '.'), text.end());
+    std::set<int> sms;
+    for (const std::string& word : words_of(text))
+        sms.insert(leading_int(starts_with(word, "sm_") ? word.substr(3) : word));
+    return {sms.upper_bound(9), sms.lower_bound(1000)};
+}
+
+// From the toolkit's crt/host_config.h, which refuses other compilers with #error.
+inline CompilerLimits parse_compiler_limits(const std::string& header) {
+    CompilerLimits limits;
+    for (const std::string& line : split(header, '\n')) {
+        if (!starts_with(line, "#if")) continue;
+        const auto number_after = [&](const char* marker) {
+            return leading_int(text_after(line, marker));
+        };
+        if (limits.newest_gcc == 0) limits.newest_gcc = number_after("__GNUC__ > ");
+        if (limits.newest_clang <= 0)
+            limits.newest_clang = std::max(0, number_after("__clang_major__ >= ") - 1);
+        if (limits.newest_msvc == 0 && number_after("_MSC_VER < ") > 0 &&
+            number_after("_MSC_VER >= ") > 0) {
+            limits.oldest_msvc = number_after("_MSC_VER < ");
+            limits.newest_msvc = number_after("_MSC_VER >= ") - 1;
+        }
+    }
+    return limits;
+}
+
+// The lines of a tool's output that say what went wrong, or else its first.
+inline Lines error_lines(const std::string& output) {
+    constexpr std::size_t kMostLines = 3;
+    constexpr std::size_t kLongestLine = 300;
+    Lines errors;
+    Lines others;
+    for (const std::string& line : split(output, '\n')) {
+        const std::string lower = starter::lower_case(line);
+        Lines& kind =
+            contains(lower, "error") || contains(lower, "fatal") || contains(lower, "cannot")
+                ? errors
+                : others;
+        if (kind.size() < kMostLines && !trimmed(line).empty())
+            kind.push_back(trimmed(line).substr(0, kLongestLine));
+    }
+    return errors.empty() ? others : errors;
+}
+
+// The first entry of CUDA_VISIBLE_DEVICES at which the driver stops reading, and how many precede
+// it.
+struct BadEntry {
+    std::string text;
+    std::size_t position;
+};
+
+// `gpu_count` is 0 if unknown.
+inline std::optional<BadEntry> first_bad_entry(const std::string& list, std::size_t gpu_count) {
+    const Lines entries = split(list, ',');
+    std::set<std::string> seen;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const std::string entry = trimmed(entries[i]);
+        const std::optional<int> index = parse_int(entry);
+        const bool names_a_gpu =
+            index ? gpu_count == 0 || static_cast<std::size_t>(*index) < gpu_count
+                  : starts_with(entry, "GPU-") || starts_with(entry, "MIG-");
+        if (!seen.insert(entry).second)
+            return BadEntry{entry, 0};  // a repeat spoils the whole list
+        if (!names_a_gpu && !(entry.empty() && i > 0 && i + 1 == entries.size()))
+            return BadEntry{entry, i};
+    }
+    return std::nullopt;
+}
+
+}  // namespace doctor

@@ -1,0 +1,94 @@
+# The contributors' goals: check, lint and format. .ci/install fetches what they need into TOOLS.
+
+TOOLS ?= $(HOME)/.cache/cuda-starter-ci
+LLVM := $(TOOLS)/llvm/bin
+WORK := $(abspath ../bin/check)
+export TOOLS WORK
+
+# Warnings are errors here, and never for users.
+warnings := -Wall -Wextra -Werror
+STRICT := CXXFLAGS='$(warnings)' EMULATOR_CXXFLAGS='$(warnings)' EXTRA_NVCCFLAGS=--Werror=all-warnings
+
+.PHONY: check lint format clean emulated toolkits doctor unit stand-ins FORCE
+
+# ---- What the tests share ------------------------------------------------------------------------
+
+emulated:
+	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK) emu=1 >/dev/null
+
+toolkits: $(addprefix toolkit-,12.0 12.9 13.2)
+toolkit-%: FORCE
+	$(MAKE) -C .. $(STRICT) CXXFLAGS='$(warnings) -O0' BIN_DIR=$(WORK)/cuda-$* emu=0 SMS=80 CUDA_PATH=$(TOOLS)/cuda-$* \
+	    built 'built_samples=$$(gpu_samples)' >/dev/null
+
+doctor:
+	$(MAKE) -C ../samples/cudaDoctor $(STRICT) BIN_DIR=$(WORK) >/dev/null
+
+# The emulator stands in for the runtime, so the CUDA-aware headers are tested too.
+unit: emulated
+	$(MAKE) -C unit -f ../../common/cuda.mk $(STRICT) BIN_DIR=$(WORK) emu=1 CXXFLAGS='$(warnings) -O0' \
+	    LDLIBS='-lgmock -lgtest -lgtest_main' >/dev/null
+
+stand-ins: $(WORK)/driver/libcuda.so.1
+$(WORK)/driver/libcuda.so.1: fixtures/driver/driver.cpp
+	mkdir -p $(@D)
+	$(CXX) -std=c++17 $(warnings) -shared -fPIC $< -o $@
+	cp $@ $(@D)/libnvidia-ml.so.1
+
+$(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/rewriter/*.h ../samples/cudaDoctor/*.h ../samples/cudaDoctor/*/*.h)
+	mkdir -p $(@D)
+	clang++ -std=c++17 $(warnings) -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I../common/inc $< -o $@
+
+# ---- check ---------------------------------------------------------------------------------------
+
+SUITES ?= $(basename $(wildcard build/*.bats cli/*.bats))
+logs := $(SUITES:%=$(WORK)/logs/%.log)
+
+$(WORK)/logs/cli/samples.log: emulated toolkit-13.2 stand-ins
+$(WORK)/logs/cli/faults.log: emulated
+$(WORK)/logs/cli/doctor.log $(WORK)/logs/build/toolkit.log $(WORK)/logs/build/tools.log: doctor stand-ins
+$(WORK)/logs/cli/units.log: unit $(WORK)/fuzz/rewriter $(WORK)/fuzz/doctor
+$(WORK)/logs/build/versions.log: toolkits stand-ins
+
+# A suite that breaks off without naming a failed test still counts as one.
+$(logs): $(WORK)/logs/%.log: FORCE
+	mkdir -p $(@D)
+	env -u MAKEFLAGS -u MAKELEVEL -u MFLAGS bats --tap --timing --print-output-on-failure $*.bats >$@ 2>&1 </dev/null \
+	    || grep -q '^not ok' $@ || echo 'not ok $* did not run to its end' >>$@
+	echo '$*:' && cat $@
+
+check: $(logs)
+	cat $(logs) | awk '/^ok.* # skip/ { skipped++; next } /^ok/ { passed++ } /^not ok/ { failed++ } \
+	    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed > 0 || passed == 0 }'
+
+# ---- lint and format -----------------------------------------------------------------------------
+
+files = $(shell cd .. && find $(1) -type f \( $(2) \) | sort)
+code := $(call files,common samples tests,-name '*.h' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.cu')
+scripts := $(call files,.ci common tests,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name cuda-new -o -path '.ci/*')
+
+# clang-tidy reaches headers through the files that include them, and reads CUDA with the emulator's
+# headers. The two files that need NVIDIA's libraries get the toolkit's.
+TIDIED ?= $(filter %.cpp %.cu,$(code))
+tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include
+$(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
+    -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
+tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/inc -isystem $(wildcard $(TOOLS)/cuda-13.2/targets/*/include)
+tidy/tests/bench/gpu.cu: tidy_options = -std=c++17 -Icommon/inc -x cuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version \
+    --cuda-path=$(or $(CUDA_PATH),$(CUDA_HOME),/usr/local/cuda) -isystem $(or $(CUDA_PATH),$(CUDA_HOME),/usr/local/cuda)/include/cccl -idirafter $(WORK)/editor
+
+$(TIDIED:%=tidy/%): tidy/%: FORCE
+	mkdir -p $(WORK)/editor && touch $(WORK)/editor/curand_mtgp32_kernel.h
+	cd .. && said=$$($(LLVM)/clang-tidy --quiet $* -- $(tidy_options) 2>&1) || { echo "$$said"; exit 1; }
+
+lint: $(TIDIED:%=tidy/%) emulated toolkits doctor
+	cd .. && $(LLVM)/clang-format --dry-run --Werror $(code)
+	cd .. && shellcheck --external-sources --source-path=SCRIPTDIR $(scripts)
+	echo 'The linters and compilers have no complaints.'
+
+format:
+	cd .. && $(LLVM)/clang-format -i $(code)
+
+clean:
+	rm -rf ../bin/check
+	$(MAKE) -C conformance clean

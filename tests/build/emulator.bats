@@ -1,0 +1,42 @@
+# The emulator against what a real GPU printed, with each compiler, and on source as people save it.
+load ../helpers
+
+conforms() {
+    hide_toolkits
+    run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" "$@"
+    expect 0 'programs print what the GPU printed (emulated'
+}
+
+@test "conformance with g++" { conforms HOST_COMPILER=g++ RUNNER='timeout 60'; }
+@test "conformance with clang++" { conforms HOST_COMPILER=clang++ RUNNER='timeout 60'; }
+@test "conformance on AArch64" {
+    conforms HOST_COMPILER=aarch64-linux-gnu-g++ BUILD_COMPILER=g++ RUNNER='timeout 60 qemu-aarch64 -L /usr/aarch64-linux-gnu'
+}
+
+@test "with clang++ and no toolkit, a sample emulates and says so, and all are clean under sanitizers" {
+    hide_toolkits
+    copy_project 'a copy'
+    cd 'a copy'
+    export HOST_COMPILER=clang++
+    run make -C samples/deviceQuery run
+    expect 0 'No NVIDIA GPU was found' 'Result = PASS (emulated'
+    run make sanitize CXXFLAGS=-O0
+    expect 0 'found nothing in 8 samples (emulated'
+}
+
+@test "source from Windows builds, and errors point at the user's lines" {
+    write Makefile "include $ROOT/common/cuda.mk"
+    printf '\xef\xbb\xbf// caf\xe9\r\n#define GO(k) \\\r\n k<<<1, 2>>>()\r\n__global__ void k() { printf("%%d", threadIdx.x); }\r\nint main() { GO(k); cudaDeviceSynchronize(); }\r\n' >main.cu
+    run make run
+    expect 0 01
+    make -q emu=1
+
+    write main.cu '__global__ void k(int) {' '    __shared__ int s[2];' '    first_slip;' '}' 'int main() {' '    k<<<1,' '        1>>>(0);' '    second_slip;' '}'
+    run make run
+    expect 2 main.cu:3: main.cu:8:
+    for library in 'thrust/sort.h Thrust' 'cub/cub.cuh CUB' 'cublas_v2.h cuBLAS' 'mma.h tensor cores'; do
+        write main.cu '' "#include <${library%% *}>"
+        run make run
+        expect 2 "main.cu:2: error: the CPU emulator does not support ${library#* }"
+    done
+}

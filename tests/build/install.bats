@@ -1,0 +1,61 @@
+# make dist, make install and the CMake package, tried from outside after the source is gone.
+load ../helpers
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    export STAGE="$PWD/a stage" PREFIX=/opt/starter
+    export INSTALLED=$STAGE$PREFIX
+    copy_project sdk
+    cp -R "$ROOT"/{.ci,.clang-format,.clang-tidy,.gitattributes,.gitignore,README.md,docs} sdk
+    write sdk/bin/.gitignore '*' && write sdk/bin/linux/built
+    make -C sdk dist
+    tar xzf sdk/cuda-starter-*.tar.gz && rm -r sdk && mv cuda-starter-* source
+    [[ ! -e source/bin/linux ]]
+    write "$INSTALLED/bin/not-ours"
+    make -C source install DESTDIR="$STAGE" emu=1 CXXFLAGS=-O0
+    git -C source init -q && git -C source add . && git -C source -c user.name=test -c user.email=test@example.org commit -qm test
+    git clone -q --bare source source.git
+    rm -rf source
+}
+
+# consumer LINE...: a project that gets the headers by these lines builds and runs.
+consumer() {
+    # shellcheck disable=SC2016 # for CMake to expand
+    write CMakeLists.txt 'cmake_minimum_required(VERSION 3.25)' 'project(user CXX CUDA)' "$@" 'add_executable(user main.cu)' \
+        'target_link_libraries(user PRIVATE CudaStarter::helper)'
+    write main.cu '#include <helper_cuda.h>' 'int main() { std::puts(starter::kVersion); }'
+    cmake -B build -DCMAKE_PREFIX_PATH="$INSTALLED" && cmake --build build
+    run build/user
+    expect 0 1.
+}
+
+@test "the programs are real builds for every generation, and know their version" {
+    for program in deviceQuery bandwidthTest cudaDoctor cuda-new; do
+        run "$INSTALLED/bin/$program" --version
+        expect 0 "$program (CUDA Starter) 1."
+        refute emulator
+    done
+    run "$TOOLS/cuda-13.2/bin/cuobjdump" --list-elf "$INSTALLED/bin/bandwidthTest"
+    expect 0 sm_75 sm_90 sm_120
+}
+
+@test "the installed cuda-new makes a project that passes under the sanitizers" {
+    ln -s "$INSTALLED/bin/cuda-new" link
+    ./link app
+    run make -C app sanitize CXXFLAGS=-O0
+    expect 0 'Result = PASS (emulated'
+}
+
+@test "find_package gives the target" { consumer 'find_package(CudaStarter 1.0 REQUIRED)'; }
+
+@test "FetchContent gives the target, and no samples" {
+    consumer 'include(FetchContent)' "FetchContent_Declare(CudaStarter GIT_REPOSITORY file://$BATS_FILE_TMPDIR/source.git GIT_TAG HEAD)" \
+        'FetchContent_MakeAvailable(CudaStarter)'
+    [[ -z $(find build -name 'helloWorld.dir') ]]
+}
+
+@test "uninstall removes exactly what install made" {
+    cp -R "$STAGE" stage
+    make -C "$ROOT" uninstall DESTDIR="$PWD/stage"
+    [[ $(cd "stage$PREFIX" && find . | sort | xargs) == '. ./bin ./bin/not-ours' ]]
+}

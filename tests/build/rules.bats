@@ -1,0 +1,104 @@
+# common/cuda.mk as a user's Makefile, with the real nvcc.
+load ../helpers
+
+project() {
+    mkdir -p "$1" && cd "$1" && cp "$ROOT/common/cuda.mk" Makefile
+    export SMS=80
+}
+
+@test "a change rebuilds exactly what it should, in a folder with spaces and Chinese letters" {
+    project "我的 项目/it's mine"
+    write value.h '#define VALUE 1'
+    write main.cu '#include "value.h"' 'int other();' 'int main() { return other() + VALUE - 1; }'
+    write other.cpp 'int other() { return 0; }'
+    run make -j2 run
+    expect 0 "built bin/linux/release/it's mine"
+    make -q
+    run make
+    refute nvcc
+
+    touch value.h
+    run make
+    expect 0 main.cu
+    refute other.cpp
+    run make -n SMS=90
+    expect 0 main.cu
+    refute '-c other.cpp'
+    run make -n CXXFLAGS=-DX
+    expect 0 '-c main.cu' '-c other.cpp'
+    run make -n CUDA_PATH="$TOOLS/cuda-12.9"
+    expect 0 '-c main.cu' '-c other.cpp'
+    run make -n LDLIBS=-lm
+    expect 0 -lm
+    refute ' -c '
+    make -q
+
+    write bin/linux/release/notes.txt
+    make clean
+    [[ $(find bin -type f) == bin/linux/release/notes.txt ]]
+}
+
+@test "an interrupted build leaves nothing that looks finished" {
+    project app
+    small_kernel main.cu
+    # shellcheck disable=SC2016 # for the script to expand
+    script ../cuda/bin/nvcc 'case "$* " in *" -c "*) for last; do :; done; echo half >"$last"; kill -9 $PPID ;; *) exec nvcc "$@" ;; esac'
+    run make CUDA_PATH=../cuda
+    [[ $status != 0 && -z $(find bin -name '*.o' -o -name app -type f) ]]
+}
+
+@test "a project grows: subfolders, include folders, device calls across files, and libraries" {
+    project app
+    write include/twice.cuh '__device__ int twice(int x);'
+    write src/deep/twice.cu '#include "twice.cuh"' '__device__ int twice(int x) { return 2 * x; }'
+    write src/main.cu '#include <twice.cuh>' '__global__ void k(int* x) { *x = twice(*x); }' 'int use();' 'int main(int n, char**) { return n > 1 ? use() : 0; }'
+    write src/main.cpp '#include <cublas_v2.h>' '#include <cuda.h>' 'int use() { cublasHandle_t h; return cuInit(0) + cublasCreate(&h); }'
+    run make -j2
+    expect 2 'undefined reference'
+    make LDLIBS='-lcublas -lcuda'
+    run readelf -d bin/linux/release/app
+    expect 0 libcublas libcuda.so.1
+}
+
+@test "with no GPU the program holds code for every generation" {
+    project app
+    small_kernel main.cu
+    make SMS= CUDA_PATH="$TOOLS/cuda-13.2"
+    run "$TOOLS/cuda-13.2/bin/cuobjdump" --list-elf --list-ptx bin/linux/release/app
+    expect 0 sm_75.cubin sm_80.cubin sm_90.cubin sm_100.cubin sm_120.cubin sm_120.ptx
+}
+
+@test "it builds inside an activated conda environment, and for a debugger" {
+    project app
+    small_kernel main.cu
+    unset CUDA_HOME CUDA_PATH
+    run micromamba run -p "$TOOLS/cuda-12.9" make run dbg=1 emu=0 verbose=1
+    expect 0 'CUDA 12.9' conda-linux-gnu-c++ ' -G ' bin/linux/debug/app
+}
+
+@test "bad input is named" {
+    project app
+    run make
+    expect 2 'There is no .cu or .cpp file'
+    small_kernel main.cu
+    run make emu=1
+    expect 2 'copy the folder common/emu'
+    run make dbg=yes
+    expect 2 'use dbg=1 or dbg=0'
+    run make SMS=11
+    expect 2 'cannot build for SMS="11"'
+    small_kernel 'a b.cu'
+    run make
+    expect 2 'rename the file'
+    run make help
+    expect 0 'make run' HOST_COMPILER
+}
+
+@test "a folder's name is never run as a command" {
+    # shellcheck disable=SC2016 # the name is the test
+    project 'a`touch ran`'
+    small_kernel main.cu
+    run make
+    expect 2 'move or rename'
+    [[ ! -e ran ]]
+}

@@ -1,0 +1,57 @@
+# make toolkit: the choice of version with a stand-in driver, and both routes with real downloads.
+load ../helpers
+
+install() { run sh "$ROOT/common/project/toolkit.sh" "$TOOLKIT_DIR" "${1-}" "$DOCTOR"; }
+
+# asks_for TEXT [VERSION]: the package manager, which then fails, is asked for this.
+asks_for() {
+    LD_LIBRARY_PATH=$WORK/driver install "${2-}"
+    expect 1 "$1"
+    [[ -z $(ls "$TOOLKIT_DIR" 2>/dev/null) ]]
+}
+
+@test "the version suits the driver and the GPU" {
+    hide_toolkits
+    unset MAMBA_EXE CONDA_EXE
+    script path/python3 'exit 1'
+    STAND_IN_VERSION=13000 asks_for ']>=13,<13.1'
+    STAND_IN_VERSION=12040 asks_for 'Install micromamba'
+    script path/conda 'exit 1'
+    STAND_IN_VERSION=12040 asks_for 'cuda-version<=12.4 '
+    STAND_IN_VERSION=13000 STAND_IN_SM=61 asks_for 'cuda-version<=12.9 '
+    STAND_IN_VERSION=13000 STAND_IN_SM=75 asks_for 'cuda-version<=13.0 '
+    STAND_IN_VERSION=12040 asks_for 'cuda-version=13.2 ' 13.2
+    expect 1 Warning
+    STAND_IN_VERSION=11040 asks_for 'needs driver 525'
+    asks_for 'TOOLKIT_VERSION takes a version' 'latest; true'
+}
+
+builds_with() {
+    mkdir app && cp "$ROOT/common/cuda.mk" app/Makefile && small_kernel app/main.cu
+    run make -C app run SMS=80
+    expect 0 "CUDA $1"
+}
+
+@test "conda installs a toolkit that make finds, and a failed install leaves it usable" {
+    unset CUDA_PATH CUDA_HOME
+    run make -C "$ROOT" BIN_DIR="$PWD/bin" toolkit TOOLKIT_VERSION=12.9
+    expect 0 'Fetching with micromamba' 'is ready'
+    install 12.9
+    expect 0 'already installed'
+    script path/micromamba 'kill -TERM $PPID'
+    PATH=$PWD/path:$PATH install 13.2
+    [[ $status != 0 && $(find "$TOOLKIT_DIR" -maxdepth 1 -name 'install.*' | wc -l) == 1 ]]
+    builds_with 12.9
+}
+
+@test "pip installs a toolkit that make and CMake find" {
+    unset CUDA_PATH CUDA_HOME MAMBA_EXE CONDA_EXE
+    PATH=/usr/bin:/bin
+    install 13.0
+    expect 0 'Fetching with python3' 'is ready'
+    builds_with 13.0
+    write app/CMakeLists.txt 'cmake_minimum_required(VERSION 3.25)' 'project(app CXX)' "include($ROOT/common/project/cmake/CudaStarter.cmake)" \
+        'cuda_starter_enable()' "cuda_starter_add_program(app $PWD/app)"
+    cmake -S app -B build -DSMS=80 && cmake --build build
+    grep -q "CMAKE_CUDA_COMPILER:.*=$TOOLKIT_DIR" build/CMakeCache.txt
+}

@@ -1,0 +1,11 @@
+# Every sample builds with each toolkit, with warnings as errors: `make check` did so before this ran.
+load ../helpers
+
+@test "the samples of each toolkit start, and know their runtime" {
+    for version in 12.0 12.9 13.2; do
+        for sample in helloWorld deviceQuery bandwidthTest vectorAdd reduction transpose matrixMul asyncCopy; do
+            STAND_IN_VERSION=11080 LD_LIBRARY_PATH=$WORK/driver run "$WORK/cuda-$version/linux/release/$sample"
+            expect 1 "this program was built with CUDA $version"
+        done
+    done
+}

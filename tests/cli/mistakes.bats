@@ -1,0 +1,95 @@
+# The mistakes that the emulator must name, built with g++ and with clang++.
+load ../helpers
+
+build() { make -s -C "$ROOT/tests/fixtures/mistakes" -f "$ROOT/common/cuda.mk" emu=1 "$@"; }
+
+setup_file() {
+    build BIN_DIR="$BATS_FILE_TMPDIR/g++" HOST_COMPILER=g++
+    build BIN_DIR="$BATS_FILE_TMPDIR/clang++" HOST_COMPILER=clang++
+}
+
+# gives MISTAKE STATUS TEXT...
+gives() {
+    for compiler in g++ clang++; do
+        run timeout 30 "$BATS_FILE_TMPDIR/$compiler/linux/emurelease/mistakes" "$1"
+        expect "${@:2}"
+    done
+}
+
+ALLOCATION='the cudaMalloc at mistakes.cu:'
+
+@test "a host pointer that a kernel never uses is no mistake" { gives none 0 $'1\ncudaSuccess'; }
+
+@test "host code that touches device memory" {
+    gives host-reads 1 "host code touched device memory, at byte 12 of $ALLOCATION"
+    gives host-writes 1 'host code touched device memory'
+    gives host-writes-variable 1 "host code wrote to the __device__ variable 'on_device'"
+}
+
+@test "a kernel that is given host memory" {
+    for kind in heap-pointer stack-pointer global-pointer constant-pointer pointer-in-struct; do
+        gives "$kind" 1 "kernel '" 'ordinary host memory' cudaErrorIllegalAddress
+    done
+    gives null-pointer 1 'through a null pointer'
+}
+
+@test "an access outside an allocation" {
+    gives just-past 1 "kernel 'write_at', block (0,0,0), thread (0,0,0) wrote 4 bytes at byte 400, past the end of $ALLOCATION" '(400 bytes)'
+    gives far-past 1 "past the end of $ALLOCATION"
+    gives before 1 "before the start of $ALLOCATION"
+    gives memset-past 1 'wrote 401 bytes'
+    gives shared-past 1 "past the end of the __shared__ variable 'first'"
+    gives dynamic-unsized 1 'third parameter (0 bytes)'
+    gives misaligned 1 'needs a multiple of 16' cudaErrorMisalignedAddress
+}
+
+@test "use after free, and bad frees" {
+    for user in kernel copy host; do gives "$user-after-free" 1 'use after free' 'mistakes.cu:'; done
+    gives double-free 1 "double free: cudaFree was given $ALLOCATION"
+    gives free-host-pointer 1 'memory that CUDA did not allocate'
+}
+
+@test "a copy that is too long or the wrong way round" {
+    gives copy-too-long 1 'too small for 404 bytes' "$ALLOCATION"
+    gives symbol-too-long 1 "too long for the __device__ variable 'on_device'"
+    gives symbol-by-address 1 'not its address'
+    gives wrong-direction 1 'destination should be host memory'
+    gives swapped-pointers 1 'destination should be device memory'
+}
+
+@test "threads that wait in vain" {
+    gives two-barriers 1 "kernel 'two_barriers'" 'a different barrier, at mistakes.cu:'
+    gives absent-lane 1 'for lane 16, which never comes'
+    gives outside-mask 1 'leaves it out'
+    gives waits-for-block 1 'is spinning on memory'
+}
+
+@test "fresh memory is poison, and the two orders expose missing waits" {
+    gives poison 0 -1
+    gives missing-barrier 0 42
+    CUDA_EMU_ORDER=reverse gives missing-barrier 0 -1
+    gives missing-wait 0 -1
+}
+
+@test "other slips are named" {
+    gives plain-call 1 'a launch needs <<<grid, block>>>'
+    gives lost-output 0 'output was lost'
+    refute hello
+    CUDA_EMU_ORDER=backwards gives none 1 'CUDA_EMU_ORDER takes forward or reverse'
+    CUDA_EMU_DEVICES=0 gives none 1 'CUDA_EMU_DEVICES takes a number'
+}
+
+@test "another device's memory needs peer access" {
+    CUDA_EMU_DEVICES=2 gives other-device 1 'on device 0, from device 1 without peer access'
+    CUDA_EMU_DEVICES=2 gives peer 0 $'1\ncudaSuccess'
+}
+
+@test "make sanitize adds the source line, and sees a thread's own arrays" {
+    line=$(grep -n 'void write_at' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
+    run build BIN_DIR="$PWD" sanitize ARGS=just-past
+    expect 2 'thread (0,0,0) wrote 4 bytes' "mistakes.cu:$line"
+    run build BIN_DIR="$PWD" sanitize ARGS=local-past
+    expect 2 "kernel 'local_array', block (0,0,0), thread (0,0,0)" 'out of bounds'
+    run build BIN_DIR="$PWD" sanitize ARGS=none
+    expect 0
+}

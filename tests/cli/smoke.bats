@@ -1,0 +1,42 @@
+# The smoke test must be able to fail.
+load ../helpers
+
+smoke() { run sh "$ROOT/tests/smoke.sh" --bin . "$@"; }
+
+@test "a pass needs both the line and the exit status" {
+    script good 'echo Result = PASS'
+    script silent 'echo some output'
+    script crashes 'echo Result = PASS' 'kill -SEGV $$'
+    script skips 'echo Result = SKIP: no such thing' 'exit 77'
+    smoke good silent crashes skips absent
+    expect 1 'PASS  good' 'FAIL  silent' 'some output' 'FAIL  crashes' 'SKIP  skips (no such thing)' '1 passed, 3 failed, 1 skipped'
+}
+
+@test "a hang fails, and the rest still run" {
+    script hangs 'echo Result = PASS' 'exec sleep 60'
+    script good 'echo Result = PASS'
+    SMOKE_TIMEOUT=1 smoke hangs good
+    expect 1 'no result in 1 s' '1 passed, 1 failed'
+}
+
+@test "skips alone are no pass" {
+    script skips 'echo Result = SKIP: no' 'exit 77'
+    smoke skips
+    expect 1 '0 passed, 0 failed, 1 skipped'
+}
+
+@test "emulated samples must pass in reverse order too, and the doctor is skipped" {
+    # shellcheck disable=SC2016 # for the script to expand
+    script racy '[ "$CUDA_EMU_ORDER" = reverse ] || echo Result = PASS'
+    smoke --emulated racy cudaDoctor
+    expect 1 'reverse order' 'SKIP  cudaDoctor' 'no GPU was tested'
+}
+
+@test "the doctor runs after a failure only, and before the verdict" {
+    script good 'echo Result = PASS'
+    smoke --show --doctor 'echo examined' good
+    expect 0 'Verdict: PASS'
+    refute examined
+    smoke --show --doctor 'echo examined' good absent
+    expect 1 $'examined\n\nVerdict: FAIL'
+}

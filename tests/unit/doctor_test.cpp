@@ -1,0 +1,127 @@
+#include <gmock/gmock.h>
+
+#include <regex>
+
+#include "../../samples/cudaDoctor/present.h"
+#include "../../samples/cudaDoctor/probes/driver_lines.h"
+#include "doctor_cases.h"
+
+namespace doctor {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Lines ids_of(const Facts& facts) {
+    Lines ids;
+    for (const Finding& finding : diagnose(facts)) ids.push_back(finding.id);
+    return ids;
+}
+
+std::set<std::string> all_rule_ids() {
+    std::set<std::string> ids;
+    const auto add = [&](const auto& rules) {
+        for (const Rule& rule : rules) ids.insert(rule.id);
+    };
+    add(kWhyNotRunning);
+    add(kAboutRunning);
+    add(kAboutBuilding);
+    add(kAboutSpeed);
+    return ids;
+}
+
+TEST(Doctor, EachRuleComesFirstForItsFaultAndIsSilentForANearMiss) {
+    std::set<std::string> covered;
+    for (const Case& each : kCases) {
+        Facts facts = healthy();
+        each.near_miss(facts);
+        EXPECT_THAT(ids_of(facts), testing::Not(testing::Contains(each.id)));
+        each.fault(facts);
+        const std::vector<Finding> findings = diagnose(facts);
+        ASSERT_FALSE(findings.empty()) << each.id;
+        EXPECT_EQ(findings.front().id, each.id);
+        EXPECT_FALSE(findings.front().explanation.evidence.empty()) << each.id;
+        EXPECT_TRUE(findings.front().severity == Severity::info ||
+                    !findings.front().explanation.fix.empty())
+            << each.id;
+        covered.insert(each.id);
+    }
+    EXPECT_EQ(covered, all_rule_ids());
+}
+
+TEST(Doctor, TheTroubleshootingPageListsExactlyTheRules) {
+    const std::string page = starter::read_file("../docs/troubleshooting.md").value_or("");
+    const std::regex row("\\| `([a-z0-9-]+)` \\|");
+    std::set<std::string> listed;
+    for (auto i = std::sregex_iterator(page.begin(), page.end(), row); i != std::sregex_iterator();
+         ++i)
+        listed.insert((*i)[1]);
+    EXPECT_EQ(listed, all_rule_ids());
+}
+
+TEST(Doctor, AMachineThatWorksIsNotBlamedForLookingOdd) {
+    Facts facts = healthy();
+    facts.system.container = "/.dockerenv";
+    facts.system.module = {};
+    facts.system.secure_boot = facts.system.has_slept = facts.system.filters_system_calls = true;
+    facts.system.nodes.push_back({"/dev/nvidia1", Access::blocked, ""});
+    use_library(facts, "/usr/local/cuda/compat/libcuda.so.590.44.01");
+    EXPECT_THAT(ids_of(facts), ElementsAre());
+    on_wsl(facts);
+    EXPECT_THAT(ids_of(facts), ElementsAre());
+    on_a_windows_pc(facts);
+    EXPECT_THAT(ids_of(facts), ElementsAre());
+}
+
+TEST(Doctor, ARootCauseSilencesItsConsequencesButNotAnotherQuestion) {
+    Facts facts = healthy();
+    nothing_installed(facts);
+    facts.system.cards[0].driver = "nouveau";
+    facts.build = {};
+    EXPECT_THAT(ids_of(facts), ElementsAre("other-driver", "no-toolkit"));
+}
+
+TEST(Doctor, TheFixForAMismatchDependsOnWhichVersionsAgree) {
+    Facts facts = healthy();
+    start_fails(facts, cu::kDriverMismatch);
+    facts.system.module.version = find_version("575.57.08");
+    EXPECT_THAT(finding_text(facts, diagnose(facts).front()), HasSubstr("still running"));
+    facts.system.module.file_version = facts.system.module.version;
+    EXPECT_THAT(finding_text(facts, diagnose(facts).front()), HasSubstr("a reboot will not help"));
+}
+
+TEST(Doctor, TextFromTheMachineIsQuotedAndCannotForgeALine) {
+    Facts facts = healthy();
+    start_fails(facts, cu::kStubLibrary);
+    facts.variables["LD_LIBRARY_PATH"] = "/it's $(here)\n\x1b[2J:/cuda/stubs";
+    EXPECT_THAT(fix_lines(facts, diagnose(facts).front().explanation.fix),
+                ElementsAre("export LD_LIBRARY_PATH='/it'\\''s $(here)??[2J'"));
+}
+
+TEST(DoctorParsers, ReadRealText) {
+    EXPECT_THAT(
+        find_version("NVIDIA UNIX Open Kernel Module for x86_64  580.178.04  Release Build").parts,
+        ElementsAre(580, 178, 4));
+    EXPECT_THAT(parse_cpu_list("0-2,8\n"), ElementsAre(0, 1, 2, 8));
+    EXPECT_THAT(parse_sms("sm_110\nsm_75\nsm_90a"), ElementsAre(75, 90, 110));
+    EXPECT_EQ(parse_family("ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\n"), "rhel");
+    const CompilerLimits limits = parse_compiler_limits(
+        "#if __GNUC__ > 13\n#if (__clang_major__ >= 18) || x\n#if _MSC_VER >= 1500\n#if _MSC_VER < "
+        "1910 || _MSC_VER >= 1950\n#endif /* _MSC_VER < 1 */");
+    EXPECT_THAT((std::vector{limits.newest_gcc, limits.newest_clang, limits.oldest_msvc,
+                             limits.newest_msvc}),
+                ElementsAre(13, 17, 1910, 1949));
+    EXPECT_TRUE(blacklists_nvidia("quiet modprobe.blacklist=nouveau,nvidia"));
+    EXPECT_FALSE(blacklists_nvidia(
+        "# blacklist nvidia\nblacklist nvidiafb\ninstall nvidia modprobe -i nvidia-current"));
+}
+
+TEST(DoctorParsers, TakeNonsenseAsUnknown) {
+    EXPECT_FALSE(find_version("99999999999999999999.1 1..2").known());
+    EXPECT_THAT(parse_cpu_list("0-999999999"), ElementsAre());
+    EXPECT_EQ(parse_hex("0xZZ"), 0);
+    EXPECT_EQ(read_driver({Ending::exited, 0, "@gpu 5\n@result 0\n"}).gpus.size(), 0U);
+}
+
+}  // namespace
+}  // namespace doctor
