@@ -35,7 +35,8 @@ $(foreach switch,dbg emu verbose,$(if $(filter-out 0 1,$($(switch))),\
 toolkit_setting := $(if $(CUDA_PATH),CUDA_PATH,$(if $(CUDA_HOME),CUDA_HOME))
 find_nvcc = \
     try() { [ -f "$$1" ] && [ -x "$$1" ] && cd "$${1%/*}" >/dev/null && printf '%s\n' "$$PWD/nvcc" && exit; }; \
-    newest() { printf '%s\n' "$$@" | sort -t- -k2,2nr | while read -r nvcc; do try "$$nvcc"; done | grep . && exit; }; \
+    newest() { printf '%s\n' "$$@" | sed 's/.*-\([0-9]*\)\.*\([0-9]*\).*/0\1 0\2 &/' | sort -k1,1nr -k2,2nr | cut -d' ' -f3- \
+        | while read -r nvcc; do try "$$nvcc"; done | grep . && exit; }; \
     $(if $(toolkit_setting),try $(call quote,$($(toolkit_setting)))/bin/nvcc; exit;) \
     try $(call quote,$(TOOLKIT_DIR))/current/bin/nvcc; \
     try "$$(command -v nvcc)"; \
@@ -296,13 +297,16 @@ cpp_settings = $(found_nvcc) $(nvcc_version) $(found_cxx) $(cxx_version) $(stand
 cuda_settings = $(cpp_settings) $(device_flags)
 link_settings = $(LDFLAGS) $(LDLIBS)
 
-# clang reads the toolkit's headers for editors, and wants two things that some toolkits lack.
+# clang reads the toolkit's headers for editors. It wants a header and a macro that some toolkits lack,
+# and has only some of the loads and stores with cache hints.
 toolkit_include = $(shell cd "$$(dirname $(nvcc))/.." && for include in targets/*/include include; do \
     [ -f "$$include/cuda_runtime.h" ] && cd "$$include" >/dev/null && pwd && break; done)
 editor_includes = -isystem $(call quote,$(toolkit_include)) -isystem $(call quote,$(toolkit_include)/cccl)
 editor_cuda = --cuda-path=$(call quote,$(toolkit_include)/..) --no-cuda-version-check -Wno-unknown-cuda-version \
-    -D_NV_RSQRT_SPECIFIER= -idirafter $(obj)/editor
-editor_files = mkdir -p $(obj)/editor && touch $(obj)/editor/curand_mtgp32_kernel.h
+    -D_NV_RSQRT_SPECIFIER= -idirafter $(BIN_DIR)/.editor -include cache_hints.h
+editor_files = mkdir -p $(BIN_DIR)/.editor && touch $(BIN_DIR)/.editor/curand_mtgp32_kernel.h && { \
+    printf 'template <class T> __device__ T __ld%s(const T*);\n' ca cg cs cv lu; \
+    printf 'template <class T, class V> __device__ void __st%s(T*, V);\n' cg cs wb wt; } >$(BIN_DIR)/.editor/cache_hints.h
 
 define sanitize_program
 @PATH=$$(dirname $(nvcc)):$$PATH; \

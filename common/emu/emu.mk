@@ -28,7 +28,7 @@ cuda_settings = $(cpp_settings)
 link_settings = $(LDFLAGS) $(LDLIBS)
 
 editor_includes = -isystem $(emu_dir)/include
-editor_cuda = -nocudainc -D__CUDACC__ -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
+editor_cuda = -nocudainc -Wno-unknown-cuda-version -D__CUDACC__ -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
 
 define test_program
 $(Q)$(program) $(ARGS)

@@ -76,7 +76,7 @@ void job_steps(Buffers& buffers, Make make, double tolerance, starter::StepTable
         if (table != nullptr) table->add(name, [&] { return starter::median_host_ms(run); });
     };
     step("serial", [&] { async_copy::run_serial(job); });
-    const async_copy::Pipeline pipeline;
+    const async_copy::Pipeline pipeline{};
     step("overlapped", [&] { pipeline.run(job); });
 }
 

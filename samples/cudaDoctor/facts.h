@@ -112,7 +112,8 @@ struct Gpu {
 struct Driver {
     Ending ending = Ending::not_run;
     std::string last_call;
-    std::string library;  // its real path; empty if it did not load
+    std::string library;   // its real path; empty if it did not load
+    std::string found_as;  // the path by which the loader found it, which may be a link
     std::string load_error;
     Version library_version;
     int cuda_level = 0;

@@ -87,7 +87,7 @@ template <typename Piece>
 __global__ void __launch_bounds__(kWideThreads)
     wide_kernel(const float* __restrict__ in, float* __restrict__ out, std::size_t rows,
                 std::size_t columns) {
-    constexpr unsigned kPiecesInRow = sizeof(float[kWideTile]) / sizeof(Piece);
+    constexpr unsigned kPiecesInRow = kWideTile * sizeof(float) / sizeof(Piece);
     constexpr unsigned kRowsInPass = kWideThreads / kPiecesInRow;
     constexpr unsigned kPasses = kWideTile / kRowsInPass;
     __shared__ WideRow tile[kWideTile];

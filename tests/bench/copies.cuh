@@ -86,7 +86,7 @@ inline void score_async_copy(Scoreboard& board) {
     board.add({"asyncCopy staged 1 GiB", "cudaMemcpy, pageable", "GB/s",
                in_turns([&] { return rate(staged); }, [&] { return rate(pageable); }), 4});
 
-    const async_copy::Pipeline pipeline;
+    const async_copy::Pipeline pipeline{};
     pipeline.run(job);
     starter::verify("overlapped", out.data(), kCount, [&](std::size_t i) {
         return ordinary[i] + async_copy::kTimeSteps * async_copy::kStride;

@@ -32,7 +32,8 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     "$ROOT/common/project/cuda-new" 'my app' && cd 'my app'
     write include/twice.cuh '__device__ int twice(int x);'
     write src/twice.cu '#include "twice.cuh"' '__device__ int twice(int x) { return 2 * x; }'
-    write main.cu '#include "twice.cuh"' '__global__ void k() { printf("%d\n", twice(21)); }' 'int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }'
+    write main.cu '#include <cstdio>' '#include "twice.cuh"' \
+        '__global__ void k() { printf("%d\n", twice(21)); }' 'int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }'
     run "$CMAKE4" --preset release -G 'Unix Makefiles'
     expect 0 'CUDA architectures: 75;80;90;100;'
     "$CMAKE4" --build --preset release

@@ -77,7 +77,8 @@ finds() {
     mv compat old
     printf 'x\0version=580.95.05\0' >module && mkdir -p system/lib/modules/6.8.0/extra && mv module system/lib/modules/6.8.0/extra/nvidia.ko
     LD_LIBRARY_PATH=$PWD/old STAND_IN_INIT=803 finds 1 version-mismatch 'still running'
-    STAND_IN_INIT=34 finds 1 stub-library
+    mkdir link && ln -s ../old/libcuda.so.1 link
+    LD_LIBRARY_PATH=$PWD/link/:/kept STAND_IN_INIT=34 finds 1 stub-library "export LD_LIBRARY_PATH='/kept'"
     STAND_IN_VERSION=12040 finds 1 driver-too-old TOOLKIT_VERSION=12.4
 }
 

@@ -10,7 +10,7 @@ setup_file() {
 
 # gives MISTAKE STATUS TEXT...
 gives() {
-    for compiler in g++ clang++; do
+    for compiler in ${COMPILERS:-g++ clang++}; do
         run timeout 30 "$BATS_FILE_TMPDIR/$compiler/linux/emurelease/mistakes" "$1"
         expect "${@:2}"
     done
@@ -40,7 +40,9 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
     gives memset-past 1 'wrote 401 bytes'
     gives shared-past 1 "past the end of the __shared__ variable 'first'"
     gives dynamic-unsized 1 'third parameter (0 bytes)'
-    gives misaligned 1 'needs a multiple of 16' cudaErrorMisalignedAddress
+    gives misaligned 1 'needs a multiple of 8' cudaErrorMisalignedAddress
+    # clang does not check the alignment of a struct that is copied whole.
+    COMPILERS=g++ gives misaligned-vector 1 'needs a multiple of 16'
 }
 
 @test "use after free, and bad frees" {

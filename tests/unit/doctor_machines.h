@@ -70,7 +70,7 @@ inline void nothing_installed(Facts& f) {
 }
 
 inline void use_library(Facts& f, const std::string& path) {
-    f.driver.library = path;
+    f.driver.library = f.driver.found_as = path;
     f.driver.library_version = version_in_library_name(path);
 }
 

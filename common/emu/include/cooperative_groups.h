@@ -3,6 +3,7 @@
 
 #include "cuda_runtime.h"
 
+CUDA_EMU_BOTH_SIDES_BEGIN
 namespace cooperative_groups {
 
 // A block, or else the lanes of one warp that `mask` names.
@@ -156,3 +157,4 @@ void sync(const Group& group, cuda_emu::Site site = {}) {
 }
 
 }  // namespace cooperative_groups
+CUDA_EMU_BOTH_SIDES_END

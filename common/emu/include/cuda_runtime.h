@@ -3,8 +3,11 @@
 
 #define CUDA_STARTER_EMULATOR 1
 
-#include "cuda_emu/api.h"
 #include "cuda_emu/keywords.h"
+
+CUDA_EMU_BOTH_SIDES_BEGIN
+
+#include "cuda_emu/api.h"
 #include "cuda_emu/types.h"
 #include "cuda_emu/vectors.h"
 
@@ -16,3 +19,5 @@
 #include "cuda_emu/math.h"
 #include "cuda_emu/synchronise.h"
 #endif
+
+CUDA_EMU_BOTH_SIDES_END

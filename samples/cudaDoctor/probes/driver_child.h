@@ -48,7 +48,9 @@ class DriverChild {
             say("load_error", library_.error());
             return;
         }
-        say("library", real_path(library_.path_of(cu::init.symbol).value_or(cu::kLibrary)));
+        const std::string found_as = library_.path_of(cu::init.symbol).value_or(cu::kLibrary);
+        say("found_as", found_as);
+        say("library", real_path(found_as));
         int level = 0;
         if (call(cu::driver_version, &level)) say("cuda_level", level);
         int count = 0;

@@ -59,6 +59,8 @@ inline Driver read_driver(const Outcome& outcome) {
             driver.last_call = value;
         } else if (key == "load_error") {
             driver.load_error = value;
+        } else if (key == "found_as") {
+            driver.found_as = value;
         } else if (key == "library") {
             driver.library = value;
             driver.library_version = version_in_library_name(value);

@@ -11,13 +11,9 @@ namespace doctor {
 inline Verdict stub_library(const Facts& f) {
     if (f.driver.start_error != cu::kStubLibrary && !contains(f.driver.library, "/stubs/"))
         return {};
-    const auto is_bad = [&](const std::string& folder) {
-        return contains(folder, "stubs") ||
-               (!folder.empty() && starts_with(f.driver.library, folder + "/libcuda"));
-    };
     return {{"The toolkit's link-time stub was loaded in place of the driver's library.",
              {"loaded " + f.driver.library, driver_error_text(f)},
-             drop_from_library_path(f, is_bad)}};
+             drop_from_library_path(f)}};
 }
 
 inline Version module_version(const Facts& f) {
@@ -32,16 +28,12 @@ inline Verdict compat_library(const Facts& f) {
     if (!contains(f.driver.library, "/compat") && f.driver.library_version.known() &&
         f.driver.library_version.parts == f.system.module.file_version.parts)
         return {};
-    const auto is_bad = [&](const std::string& folder) {
-        return contains(folder, "compat") ||
-               (!folder.empty() && starts_with(f.driver.library, folder + "/libcuda"));
-    };
     return {
         {"A forward-compatibility library hides the driver's own, and does not suit this driver or "
          "GPU.",
          {"loaded " + f.driver.library, "kernel module " + or_unknown(module_version(f).text),
           driver_error_text(f)},
-         drop_from_library_path(f, is_bad)}};
+         drop_from_library_path(f)}};
 }
 
 inline Verdict version_mismatch(const Facts& f) {
@@ -61,9 +53,7 @@ inline Verdict version_mismatch(const Facts& f) {
         {}};
     if (f.driver.cured_without == "LD_LIBRARY_PATH") {
         found.cause += "LD_LIBRARY_PATH leads to a stray copy of the library.";
-        found.fix = drop_from_library_path(f, [&](const std::string& folder) {
-            return !folder.empty() && starts_with(f.driver.library, folder);
-        });
+        found.fix = drop_from_library_path(f);
     } else if (in_container(f)) {
         found.cause += "Either the image has a driver of its own, or the host's was updated.";
         found.fix = {

@@ -101,9 +101,13 @@ inline Fix rebuild_boot_image(const Facts& f) {
             "sudo reboot"};
 }
 
-// `is_bad` picks the folders that must leave LD_LIBRARY_PATH.
-template <typename Test>
-Fix drop_from_library_path(const Facts& f, const Test& is_bad) {
+// Takes out the folder that led to the loaded library, and any with a stub, which would come next.
+inline Fix drop_from_library_path(const Facts& f) {
+    const auto is_bad = [&](std::string folder) {
+        while (!folder.empty() && folder.back() == '/') folder.pop_back();
+        return contains(folder, "/stubs") ||
+               (!folder.empty() && starts_with(f.driver.found_as, folder + "/libcuda"));
+    };
     Lines kept = split(f.variable("LD_LIBRARY_PATH"), ':');
     const auto end = std::remove_if(kept.begin(), kept.end(), is_bad);
     if (end == kept.end() && f.driver.cured_without != "LD_LIBRARY_PATH") {

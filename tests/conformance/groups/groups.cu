@@ -28,11 +28,12 @@ __global__ void generic(int* out) {
     if (rank % 16 == 0) out[rank / 16] = whole + part;
 }
 
-#define CASE(...)                                                                                 \
-    each_thread<<<1, dim3(16, 4)>>>(                                                              \
-        out.data(), [] __device__(cg::thread_block_tile<8> tile, [[maybe_unused]] int t) -> int { \
-            return static_cast<int>(__VA_ARGS__);                                                 \
-        });                                                                                       \
+#define CASE(...)                                                                            \
+    each_thread<<<1, dim3(16, 4)>>>(                                                         \
+        out.data(),                                                                          \
+        [] __device__(cg::thread_block_tile<8> tile, int t __attribute__((unused))) -> int { \
+            return static_cast<int>(__VA_ARGS__);                                            \
+        });                                                                                  \
     out.show(#__VA_ARGS__)
 
 template <typename Operation>

@@ -95,7 +95,9 @@ void spellings(const Results<int>& out) {
     cudaStreamCreate(&stream);
     // clang-format off
     put<<<1,1>>>(out.data());
+#ifndef __clang_analyzer__  // nvcc takes this spelling, and clang-tidy does not
     put << <1, 1, 0 >> > (out.data() + 1, 2);
+#endif
     put
         <<<
             dim3(1), dim3{1, 1, 1},

@@ -4,11 +4,12 @@
 #include "../show.h"
 
 // `zero` keeps the compiler from working the values out itself.
-#define CASE(results, ...)                                                                     \
-    evaluate<<<1, 1>>>((results).data(), [] __device__(auto* out, [[maybe_unused]] int zero) { \
-        using T = std::remove_pointer_t<decltype(out)>;                                        \
-        fill<T>(out, __VA_ARGS__);                                                             \
-    });                                                                                        \
+#define CASE(results, ...)                                                          \
+    evaluate<<<1, 1>>>((results).data(),                                            \
+                       [] __device__(auto* out, int zero __attribute__((unused))) { \
+                           using T = std::remove_pointer_t<decltype(out)>;          \
+                           fill<T>(out, __VA_ARGS__);                               \
+                       });                                                          \
     (results).show(#__VA_ARGS__)
 
 template <typename T, typename... Values>

@@ -9,9 +9,10 @@ __global__ void each_lane(long long* out, Operation operation) {
     out[thread] = operation(thread);
 }
 
-#define CASE_WITH(block, ...)                                                                    \
-    each_lane<<<1, block>>>(                                                                     \
-        out.data(), [] __device__([[maybe_unused]] int t) -> long long { return __VA_ARGS__; }); \
+#define CASE_WITH(block, ...)                                                               \
+    each_lane<<<1, block>>>(                                                                \
+        out.data(),                                                                         \
+        [] __device__(int t __attribute__((unused))) -> long long { return __VA_ARGS__; }); \
     out.show(#__VA_ARGS__, std::size_t{dim3(block).x} * dim3(block).y)
 #define CASE(...) CASE_WITH(32, __VA_ARGS__)
 

@@ -3,6 +3,7 @@
 
 #include "../cooperative_groups.h"
 
+CUDA_EMU_BOTH_SIDES_BEGIN
 namespace cooperative_groups {
 
 #define CUDA_EMU_OPERATOR(name, result)                 \
@@ -30,3 +31,4 @@ T reduce(const coalesced_group& group, T value, Operator combine, cuda_emu::Site
 }
 
 }  // namespace cooperative_groups
+CUDA_EMU_BOTH_SIDES_END

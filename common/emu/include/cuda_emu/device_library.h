@@ -3,7 +3,9 @@
 #pragma once
 
 // The toolkit's header brings these in, and programs rely on that.
+#ifndef assert  // unlike the others, it has no guard of its own
 #include <assert.h>
+#endif
 #include <limits.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -11,16 +11,13 @@
 #define __constant__ __constant__
 #define __managed__ __managed__
 
+#elif defined(__CUDA__)
+
+#include "editor.h"
+
 #else
 
-#ifdef __CUDA__
-// An editor's clang, parsing in CUDA mode, needs to know a kernel when it sees a launch. Every
-// other function may be called from either side, as it may here.
-#define __global__ __attribute__((global))
-#pragma clang force_cuda_host_device begin
-#else
 #define __global__
-#endif
 #define __device__
 #define __host__
 #define __shared__
@@ -28,6 +25,11 @@
 #define __managed__
 #define __launch_bounds__(...)
 
+#endif
+
+#ifndef __CUDA__
+#define CUDA_EMU_BOTH_SIDES_BEGIN
+#define CUDA_EMU_BOTH_SIDES_END
 #endif
 
 #define __forceinline__ inline
