@@ -302,7 +302,7 @@ link_settings = $(LDFLAGS) $(LDLIBS)
 toolkit_include = $(shell cd "$$(dirname $(nvcc))/.." && for include in targets/*/include include; do \
     [ -f "$$include/cuda_runtime.h" ] && cd "$$include" >/dev/null && pwd && break; done)
 editor_includes = -isystem $(call quote,$(toolkit_include)) -isystem $(call quote,$(toolkit_include)/cccl)
-editor_cuda = --cuda-path=$(call quote,$(toolkit_include)/..) --no-cuda-version-check -Wno-unknown-cuda-version \
+editor_cuda = --cuda-path=$(call quote,$(toolkit_include)/..) -Wno-unknown-cuda-version \
     -D_NV_RSQRT_SPECIFIER= -idirafter $(BIN_DIR)/.editor -include cache_hints.h
 editor_files = mkdir -p $(BIN_DIR)/.editor && touch $(BIN_DIR)/.editor/curand_mtgp32_kernel.h && { \
     printf 'template <class T> __device__ T __ld%s(const T*);\n' ca cg cs cv lu; \

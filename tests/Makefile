@@ -68,18 +68,24 @@ code := $(call files,common samples tests,-name '*.h' -o -name '*.cuh' -o -name 
 scripts := $(call files,.ci common tests,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name cuda-new -o -path '.ci/*')
 
 # clang-tidy reaches headers through the files that include them, and reads CUDA with the emulator's
-# headers. The two files that need NVIDIA's libraries get the toolkit's.
+# headers. The two files that need NVIDIA's libraries get the toolkit's, as editors do.
 TIDIED ?= $(filter %.cpp %.cu,$(code))
-tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include
+tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
-    -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
-tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/inc -isystem $(wildcard $(TOOLS)/cuda-13.2/targets/*/include)
-tidy/tests/bench/gpu.cu: tidy_options = -std=c++17 -Icommon/inc -x cuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version \
-    --cuda-path=$(or $(CUDA_PATH),$(CUDA_HOME),/usr/local/cuda) -isystem $(or $(CUDA_PATH),$(CUDA_HOME),/usr/local/cuda)/include/cccl -idirafter $(WORK)/editor
+    -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
+tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/inc -Wno-deprecated-declarations \
+    -isystem $(wildcard $(TOOLS)/cuda-13.2/targets/*/include)
 
-$(TIDIED:%=tidy/%): tidy/%: FORCE
-	mkdir -p $(WORK)/editor && touch $(WORK)/editor/curand_mtgp32_kernel.h
-	cd .. && said=$$($(LLVM)/clang-tidy --quiet $* -- $(tidy_options) 2>&1) || { echo "$$said"; exit 1; }
+# $(call tidy,arguments) prints nothing unless it fails.
+tidy = cd .. && said=$$($(LLVM)/clang-tidy --quiet $(1) 2>&1) || { echo "$$said"; exit 1; }
+
+$(filter-out %/bench/gpu.cu,$(TIDIED:%=tidy/%)): tidy/%: FORCE
+	$(call tidy,$* -- $(tidy_options))
+
+tidy/tests/bench/gpu.cu: FORCE
+	$(MAKE) -C bench compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null
+	$(call tidy,-p tests/bench tests/bench/gpu.cu)
+	rm bench/compile_commands.json
 
 lint: $(TIDIED:%=tidy/%) emulated toolkits doctor
 	cd .. && $(LLVM)/clang-format --dry-run --Werror $(code)

@@ -92,6 +92,14 @@ finds() {
     STAND_IN_INIT=100 finds 1 wsl-linux-driver
 }
 
+@test "a Jetson, with no card on the bus, is healthy or is sent to JetPack" {
+    healthy_machine
+    rm -r $CARD system/dev/* && write system/dev/nvmap && write system/etc/nv_tegra_release '# R36 (release)'
+    examine
+    expect_json '.result == "PASS" and .findings == [] and .facts.system.platform == "Jetson"'
+    CUDA_PATH='' finds 1 no-toolkit nvidia-jetpack
+}
+
 @test "a driver that hangs, crashes or miscounts is a finding, and the build is still checked" {
     healthy_machine
     STAND_IN_INIT=hang finds 1 driver-hangs cuInit '"trial_passed": true'

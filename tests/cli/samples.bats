@@ -109,7 +109,7 @@ right_for() {
     done
 }
 
-@test "vectorAdd is right at awkward sizes" { right_for vectorAdd 1 3 4 2047 2049; }
+@test "vectorAdd is right at awkward sizes" { right_for vectorAdd 1 3 4 257 2815 2817; }
 @test "reduction is right at awkward sizes" { right_for reduction 1 31 257 1025 8192 8193 16411; }
 @test "transpose is right at awkward sizes" { right_for transpose 1 33 64 65 1x131 131x1 4x132 68x67; }
 @test "matrixMul is right at awkward sizes" { right_for matrixMul 1 33 7x13x5 1x1x101 65x129x9 5x4x4 260x132x12 257x131x17; }

@@ -18,9 +18,12 @@ inline Facts healthy() {
     f.system.module = {
         true,   true, driver, true, "/lib/modules/6.8.0-50-generic/updates/dkms/nvidia.ko",
         driver, "",   ""};
-    f.driver = {Ending::exited, "", "/usr/lib/libcuda.so.580.178.04", "", driver, 13000, 0,
-                {Gpu{}},        ""};
-    Gpu& gpu = f.driver.gpus.front();
+    f.driver.ending = Ending::exited;
+    f.driver.library = f.driver.found_as = "/usr/lib/libcuda.so.580.178.04";
+    f.driver.library_version = driver;
+    f.driver.cuda_level = 13000;
+    f.driver.start_error = 0;
+    Gpu& gpu = f.driver.gpus.emplace_back();
     gpu.info.pci_bus_id = "0000:01:00.0";
     gpu.info.major = 9;
     gpu.verified = true;

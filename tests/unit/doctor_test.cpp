@@ -2,6 +2,8 @@
 
 #include <regex>
 
+#include <starter/files.h>
+
 #include "../../samples/cudaDoctor/present.h"
 #include "../../samples/cudaDoctor/probes/driver_lines.h"
 #include "doctor_cases.h"

@@ -55,7 +55,8 @@ TEST(Inputs, WholeOnesAreNeverZeroAndIndicesDoNotWrap) {
 TEST(Timing, IgnoresTheWarmUpAndOutliers) {
     int batch = 0;
     const auto time_batch = [&](int runs) {
-        return runs * (++batch == 1 || batch == 3 ? 9.0 : 1.0);
+        ++batch;
+        return runs * (batch == 1 || batch == 3 ? 9.0 : 1.0);
     };
     EXPECT_EQ(starter::median_run_ms(time_batch, 50), 1);
     EXPECT_EQ(starter::median({4, 1, 3, 2}), 2.5);

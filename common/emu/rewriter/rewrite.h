@@ -63,12 +63,19 @@ class Rewriter {
             if (!token.in_system_header)
                 note_volatile_name(source_, i,
                                    function_ ? function_->volatile_names : volatile_names_);
-        } else if (function_ && token.is_any({"while", "for"})) {
-            let_others_run(source_, i, function_->volatile_names, volatile_names_, edits_);
         } else if (function_) {
-            if (token.is("static") && i >= declared_until_) declare_static(i);
-            rewrite_device_word(source_, i, *function_, edits_);
+            read_device_word(i, *function_);
         }
+    }
+
+    void read_device_word(std::size_t i, DeviceFunction& function) {
+        if (source_[i].is_any({"while", "for"})) {
+            let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
+            return;
+        }
+        if (source_[i].is("static") && i >= declared_until_ && !function.also_on_host)
+            declare_static(i);
+        rewrite_device_word(source_, i, function, edits_);
     }
 
     void declare(std::size_t keyword) {
@@ -87,8 +94,7 @@ class Rewriter {
         const auto has = [&](std::string_view word) {
             return has_specifier(source_, declaration, word);
         };
-        if (declaration.is_function || has("const") || has("constexpr") || function_->also_on_host)
-            return;
+        if (declaration.is_function || has("const") || has("constexpr")) return;
         declared_until_ = declaration.end;
         rewrite_variables(source_, declaration, keyword, true, edits_);
     }
@@ -100,7 +106,8 @@ class Rewriter {
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
         if (source_[name].is(">")) name = start_of_template_arguments(source_, name) - 1;
-        if (source_[name].kind != Kind::word) fail(source_[keyword], "this kernel has no name");
+        if (name <= keyword || source_[name].kind != Kind::word)
+            fail(source_[keyword], "this kernel has no name");
         function.kernel_name = source_[name].text;
         wrap_kernel(source_, declaration, keyword, function.kernel_name, edits_);
     }

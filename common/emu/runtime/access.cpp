@@ -86,7 +86,7 @@ bool is_reachable(const Region& region) {
 
 std::string place_of(const void* address) {
     if (const Region* region = find_region(address)) {
-        const std::string place = place_text(address, region->span, region->name);
+        std::string place = place_text(address, region->span, region->name);
         if (region->freed) return place + ", which was freed (use after free)";
         if (is_reachable(*region)) return place;
         return place + format(", which is on device %d, from device %d without peer access",

@@ -197,7 +197,9 @@ void end_slice() {
 }
 
 void spin() {
-    if (running_kernel && (slice.accesses_left -= kSliceAccesses / 8) <= 0) end_slice();
+    if (!running_kernel) return;
+    slice.accesses_left -= kSliceAccesses / 8;
+    if (slice.accesses_left <= 0) end_slice();
 }
 
 void abandon_kernel(cudaError_t fault) {

@@ -34,12 +34,14 @@ inline Option flag_option(std::string name, std::string help, bool& target) {
 // An option whose value goes through `parse`, which returns a std::optional.
 template <typename Target, typename Parse>
 Option value_option(std::string name, std::string placeholder, std::string help,
-                    std::string accepts, Target& target, Parse parse) {
+                    std::string accepts, Target& target, const Parse& parse) {
     return {std::move(name), std::move(placeholder), std::move(help), std::move(accepts),
-            [&target, parse](const std::string& text) {
+            [&target, parse = parse](const std::string& text) {
                 const auto value = parse(text);
-                if (value) target = *value;
-                return value.has_value();
+                if (!value) return false;
+                const auto& parsed = *value;
+                target = parsed;
+                return true;
             }};
 }
 

@@ -74,10 +74,11 @@ inline std::optional<std::uint64_t> parse_size(std::string_view text) {
 inline std::string format_bytes(std::uint64_t bytes) {
     if (bytes < kKiB) return std::to_string(bytes) + (bytes == 1 ? " byte" : " bytes");
     static constexpr const char* kUnits[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    double value = static_cast<double>(bytes) / 1024;
+    std::uint64_t unit_bytes = kKiB;
     int unit = 0;
-    for (; value >= 1024; value /= 1024) ++unit;
-    return format("%.1f %s", value, kUnits[unit]);
+    for (; bytes / unit_bytes >= 1024; unit_bytes *= 1024) ++unit;
+    return format("%.1f %s", static_cast<double>(bytes) / static_cast<double>(unit_bytes),
+                  kUnits[unit]);
 }
 
 }  // namespace starter

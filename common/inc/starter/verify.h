@@ -36,7 +36,7 @@ STARTER_HOST_DEVICE inline float random_float(std::uint64_t seed, std::uint64_t 
 // whatever the order of adding, and since none is 0, leaving one out changes the result.
 STARTER_HOST_DEVICE inline float random_whole(std::uint64_t seed, std::uint64_t index) {
     const auto choice = static_cast<int>(random_bits(seed, index) >> 62U);
-    return static_cast<float>(choice - 2 + choice / 2);
+    return static_cast<float>(choice < 2 ? choice - 2 : choice - 1);
 }
 
 // The most that rounding to a float changes a number, as a share of it.

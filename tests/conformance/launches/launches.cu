@@ -22,7 +22,7 @@ __global__ void sized(int* out, T /*value*/) {
 }
 template <>
 __global__ void sized<char, 1>(int* out, char value) {
-    out[0] = value;
+    out[0] = static_cast<unsigned char>(value);
 }
 template <typename... Values>
 __global__ void sum(int* out, Values... values) {

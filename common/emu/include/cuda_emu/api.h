@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "site.h"
 #include "types.h"
@@ -174,7 +175,7 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* grid, int* threads, Kernel /
 namespace cuda_emu {
 template <typename T>
 void** untyped(T** pointer) {
-    return static_cast<void**>(static_cast<void*>(pointer));
+    return reinterpret_cast<void**>(const_cast<std::remove_cv_t<T>**>(pointer));
 }
 template <typename T>
 const void* symbol(const T& variable) {
