@@ -29,12 +29,6 @@ inline bool helped_by_cache(const Sweep& sweep, const Curve& curve) {
            sweep.sizes.back() < 4 * curve.device.l2_bytes;
 }
 
-inline bool link_is_reduced(const starter::HostLink& link) {
-    return link.current && link.best &&
-           (link.current->generation < link.best->generation ||
-            link.current->width < link.best->width);
-}
-
 inline std::string curve_name(const Sweep& sweep, const Curve& curve) {
     return starter::format("GPU %d %s", curve.device.index, names_of(sweep.direction).plain);
 }
@@ -54,8 +48,8 @@ inline std::string share_text(const Sweep& sweep, const Curve& curve) {
         "%.0f%% of %s (%.1f GB/s%s)", percent_of_limit(sweep, curve).value_or(0), hardware.c_str(),
         *limit, sweep.direction == Direction::both_ways ? " for the two directions together" : "");
     if (helped_by_cache(sweep, curve)) text += "; at this size the L2 cache helps";
-    if (curve.link.best && link_is_reduced(curve.link)) {
-        text += "; the link should reach " + starter::link_name(*curve.link.best);
+    if (curve.link.best && starter::share_of_best(curve.link) < 1) {
+        text += "; the link could reach " + starter::link_name(*curve.link.best);
     }
     return text;
 }
@@ -73,7 +67,8 @@ inline std::optional<bool> is_slow(const Settings& settings, const Sweep& sweep,
         sweep.curves.size() > 1) {
         return std::nullopt;
     }
-    return *percent < kLowLinkPercent || link_is_reduced(curve.link);
+    return *percent < kLowLinkPercent ||
+           starter::share_of_best(curve.link) < starter::kDesignedLinkShare;
 }
 
 inline std::vector<std::string> assessment_notes(const Settings& settings,
@@ -101,7 +96,8 @@ inline std::vector<std::string> assessment_notes(const Settings& settings,
     return notes;
 }
 
-// Throws Failure for a rate that is too low, or else Skip for one whose limit is unknown.
+// Throws Failure for a rate that is too low, or else Skip for one whose limit is unknown. A link
+// that has dropped below its best is held to its best, or a health check would pass it.
 inline void require_min_percent(double min_percent, const std::vector<Sweep>& sweeps) {
     std::vector<std::string> low;
     std::vector<std::string> unknown;
@@ -110,10 +106,13 @@ inline void require_min_percent(double min_percent, const std::vector<Sweep>& sw
             const std::optional<double> percent = percent_of_limit(sweep, curve);
             if (!percent) {
                 unknown.push_back(curve_name(sweep, curve));
-            } else if (*percent < min_percent) {
-                low.push_back(curve_name(sweep, curve) +
-                              starter::format(" reached %.1f%%", *percent));
+                continue;
             }
+            const double share = starter::share_of_best(curve.link);
+            if (*percent * share >= min_percent) continue;
+            low.push_back(curve_name(sweep, curve) +
+                          starter::format(" reached %.1f%%%s", *percent * share,
+                                          share < 1 ? " of the link's best" : ""));
         }
     }
     if (!low.empty()) {

@@ -130,8 +130,10 @@ void measure(Sweep& sweep, const Settings& settings,
 
     if (sweep.direction == Direction::on_device) return;
     for (std::size_t d = 0; d < devices.size(); ++d) {
-        sweep.curves[d].link =
-            link_under_load(links, devices[d], transfers[d * ways.size()], sweep.sizes.back());
+        Curve& curve = sweep.curves[d];
+        curve.link = starter::corrected_by_rate(
+            link_under_load(links, devices[d], transfers[d * ways.size()], sweep.sizes.back()),
+            curve.gb_per_s.back() / static_cast<double>(ways.size()));
     }
 }
 

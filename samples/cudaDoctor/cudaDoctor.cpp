@@ -32,6 +32,7 @@ void examine(const Settings& settings, starter::Report& report) {
 // The doctor runs itself with --probe for the work that may hang or crash. Leaving at once spares
 // it the driver's own clean-up, which is slow and may hang too.
 [[noreturn]] void run_probe(Probe probe, const Settings& settings) {
+    end_with_parent();
     if (probe == Probe::management) {
         probe_management();
     } else {

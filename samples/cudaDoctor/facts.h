@@ -61,6 +61,7 @@ struct KernelModule {
     Version file_version;
     std::string file_for_other_kernel;
     std::string blacklisted_in;
+    bool nouveau_blacklisted = false;
 };
 
 struct VisualStudio {
@@ -88,6 +89,7 @@ struct System {
     std::set<int> allowed_cpus;
     std::optional<std::uint64_t> address_space_limit;
     std::optional<std::uint64_t> open_file_limit;
+    std::string tight_limits;  // ulimit's letters for those too low for a compiler
 
     std::vector<VisualStudio> visual_studios;
     std::string mingw;

@@ -71,7 +71,7 @@ inline int parse_hex(const std::string& text) {
 
 // The first run of numbers with dots between them.
 inline Version find_version(std::string_view text) {
-    constexpr int kLargestPart = 999999;
+    static constexpr int kLargestPart = 999999;
     for (std::size_t end = 0, start = 0;
          (start = text.find_first_of("0123456789", end)) != std::string_view::npos;) {
         end = text.find_first_not_of("0123456789.", start);
@@ -107,10 +107,21 @@ inline std::set<int> parse_cpu_list(const std::string& text) {
     return cpus;
 }
 
+// "-DTOKEN=secret" becomes "-DTOKEN=...".
+inline std::string without_macro_values(const std::string& options) {
+    Lines words = split(options, ' ');
+    for (std::string& word : words) {
+        if ((starts_with(word, "-D") || starts_with(word, "/D")) && contains(word, "="))
+            word = word.substr(0, word.find('=')) + "=...";
+    }
+    return starter::join(words, " ");
+}
+
 // From /etc/os-release: the first of ID and ID_LIKE for which there are commands here.
 inline std::string parse_family(const std::string& release) {
     for (const std::string& id :
          words_of(value_of(release, "ID=") + " " + value_of(release, "ID_LIKE="))) {
+        if (id == "amzn") return "rhel";  // it claims to be like Fedora, but has no RPM Fusion
         for (const char* family : {"ubuntu", "debian", "rhel", "fedora", "arch", "suse"}) {
             if (id == family) return family;
         }
@@ -118,11 +129,11 @@ inline std::string parse_family(const std::string& release) {
     return "";
 }
 
-// Whether a modprobe.d file or the kernel's command line keeps the nvidia module out.
-inline bool blacklists_nvidia(const std::string& text) {
+// Whether a modprobe.d file or the kernel's command line keeps a module out.
+inline bool blacklists(const std::string& text, const std::string& module) {
     for (const std::string& line : split(text, '\n')) {
         const Lines words = words_of(line.substr(0, line.find('#')));
-        if (words.size() >= 2 && words[1] == "nvidia") {
+        if (words.size() >= 2 && words[1] == module) {
             const std::string& last = words.back();
             if (words[0] == "blacklist" ||
                 (words[0] != "options" &&
@@ -131,7 +142,7 @@ inline bool blacklists_nvidia(const std::string& text) {
         }
         for (const std::string& word : words) {
             const Lines modules = split(text_after(word, "blacklist="), ',');
-            if (std::count(modules.begin(), modules.end(), "nvidia") > 0) return true;
+            if (std::count(modules.begin(), modules.end(), module) > 0) return true;
         }
     }
     return false;

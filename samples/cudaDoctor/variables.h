@@ -1,5 +1,5 @@
-// The environment variables that matter to CUDA. No others are read into the facts, so a report
-// never carries a secret.
+// The environment variables that matter to CUDA. No others are read into the facts, so that a
+// report is fit to publish.
 #pragma once
 
 namespace doctor {

@@ -35,7 +35,7 @@ finds() {
 
 @test "a healthy machine passes with no finding, and its report holds no stray variable" {
     healthy_machine
-    CUDA_API_KEY=secret examine
+    CUDA_API_KEY=secret NVCC_APPEND_FLAGS=-DKEY=secret examine
     expect 0
     expect_json '.result == "PASS" and .findings == [] and .devices[0].kernel_verified and .facts.driver.version == "580.178.04"'
     refute secret
@@ -88,7 +88,9 @@ finds() {
     STAND_IN_INIT=999 finds 1 uvm-missing nvidia-modprobe
     rm system/dev/* && write system/.dockerenv
     STAND_IN_INIT=100 finds 1 container-no-gpu '--gpus all'
-    rm -r system/.dockerenv $CARD && write system/proc/sys/kernel/osrelease 5.15.1-microsoft-standard-WSL2
+    rm system/.dockerenv && mkdir system/proc/1 && printf 'A=1\0KUBERNETES_SERVICE_HOST=x\0' >system/proc/1/environ
+    STAND_IN_INIT=100 finds 1 container-no-gpu nvidia.com/gpu
+    rm -r system/proc/1 $CARD && write system/proc/sys/kernel/osrelease 5.15.1-microsoft-standard-WSL2
     STAND_IN_INIT=100 finds 1 wsl-linux-driver
 }
 
@@ -123,6 +125,16 @@ finds() {
     CUDA_PATH='' finds 1 no-toolkit 'make toolkit'
 }
 
+@test "it copes with a tool that never stops talking, an ignored SIGCHLD, and links out of the root" {
+    healthy_machine
+    write system/etc/static/os-release PRETTY_NAME=Linked && ln -sf /etc/static/os-release system/etc/os-release
+    run env --ignore-signal=CHLD "$DOCTOR" --root=system
+    expect 0 Linked
+    script cuda/bin/nvcc 'while sleep 0.3; do echo .; done'
+    run timeout 60 "$DOCTOR" --root=system --timeout=1
+    expect 1 nvcc-broken
+}
+
 @test "a real trial compile finds what stops nvcc" {
     healthy_machine
     CUDA_PATH=$TOOLS/cuda-12.0
@@ -131,6 +143,7 @@ finds() {
     first_is() { examine && expect_json --arg id "$1" '.findings[0].id == $id'; }
     TMPDIR=/nowhere first_is temporary-folder
     NVCC_APPEND_FLAGS=--nonsense first_is variable-stops-nvcc
+    (ulimit -f 100 && first_is limit-stops-nvcc)
     HOST_COMPILER=$TOOLS/llvm/bin/clang++ first_is compiler-unsupported
     expect 1 'accepts g++ up to 12'
 }

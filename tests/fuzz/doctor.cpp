@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     facts.system.allowed_cpus = parse_cpu_list(text);
     facts.system.cards[0].device_id = parse_hex(text);
     facts.system.module.version = find_version(text);
-    facts.system.module.blacklisted_in = blacklists_nvidia(text) ? text : "";
+    facts.system.module.blacklisted_in = blacklists(text, "nvidia") ? text : "";
     facts.build.limits = parse_compiler_limits(text);
     facts.build.supported_sms = parse_sms(text);
     facts.build.trial = {Ending::exited, static_cast<int>(size % 2), text};

@@ -52,6 +52,14 @@ inline constexpr Case kCases[] = {
          start_fails(f, 100);
      },
      [](Facts& f) { use_library(f, "/usr/lib/libcuda.so.535.1.2"); }},
+    {"wsl-linux-driver",
+     [](Facts& f) {
+         on_wsl(f);
+         start_fails(f, 100);
+         use_library(f, "/usr/lib/libcuda.so.1");
+         f.system.container = "/.dockerenv";
+     },
+     [](Facts& f) { f.system.container.clear(); }},
     {"compat-library",
      [](Facts& f) {
          start_fails(f, 803);
@@ -95,6 +103,13 @@ inline constexpr Case kCases[] = {
      [](Facts& f) { f.system.module.blacklisted_in = "/proc/cmdline"; }},
     {"secure-boot", [](Facts& f) { module_unloaded(f); },
      [](Facts& f) { f.system.secure_boot = true; }},
+    {"secure-boot",
+     [](Facts& f) {
+         module_unloaded(f);
+         f.system.secure_boot = true;
+         f.system.cards[0].driver = "nouveau";
+     },
+     [](Facts& f) { f.system.module.nouveau_blacklisted = true; }},
     {"module-not-loaded",
      [](Facts& f) {
          module_unloaded(f);
@@ -137,7 +152,11 @@ inline constexpr Case kCases[] = {
          f.system.nodes.push_back({"/dev/nvidia1", Access::blocked, ""});
      },
      [](Facts& f) { f.system.nodes[0].access = Access::blocked; }},
-    {"node-permission", [](Facts& f) { start_fails(f, 100); },
+    {"node-permission",
+     [](Facts& f) {
+         start_fails(f, 100);
+         f.system.nodes.push_back({"/dev/nvidia1", Access::denied, ""});
+     },
      [](Facts& f) { f.system.nodes[1].access = Access::denied; }},
     {"gpu-lost", [](Facts& f) { start_fails(f, 999); },
      [](Facts& f) { f.management.lost_count = 1; }},
@@ -211,6 +230,10 @@ inline constexpr Case kCases[] = {
     {"toolkit-setting-wrong", [](Facts& f) { f.build = {}; },
      [](Facts& f) { f.build.setting = "CUDA_HOME"; }},
     {"no-toolkit", [](Facts& f) { f.build.nvcc_on_path.clear(); }, [](Facts& f) { f.build = {}; }},
+    {"limit-stops-nvcc", [](Facts& f) { f.system.tight_limits = "f"; },
+     [](Facts& f) { trial_says(f, "File size limit exceeded"); }},
+    {"unknown-architecture", [](Facts& f) { f.variables["SMS"] = "75 90"; },
+     [](Facts& f) { f.variables["SMS"] = "60 90"; }},
     {"temporary-folder", [](Facts& f) { trial_says(f, "nvcc fatal"); },
      [](Facts& f) { f.build.cured_without = "TMPDIR"; }},
     {"variable-stops-nvcc", [](Facts& f) { trial_says(f, "nvcc fatal"); },

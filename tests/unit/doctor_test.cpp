@@ -20,6 +20,8 @@ Lines ids_of(const Facts& facts) {
     return ids;
 }
 
+std::string first_text(const Facts& facts) { return finding_text(facts, diagnose(facts).at(0)); }
+
 std::set<std::string> all_rule_ids() {
     std::set<std::string> ids;
     const auto add = [&](const auto& rules) {
@@ -46,6 +48,10 @@ TEST(Doctor, EachRuleComesFirstForItsFaultAndIsSilentForANearMiss) {
         EXPECT_TRUE(findings.front().severity == Severity::info ||
                     !findings.front().explanation.fix.empty())
             << each.id;
+        for (const std::string& line : fix_lines(facts, findings.front().explanation.fix)) {
+            EXPECT_FALSE(contains(line, "`") || (line[0] != '#' && contains(line, "reboot")))
+                << line;
+        }
         covered.insert(each.id);
     }
     EXPECT_EQ(covered, all_rule_ids());
@@ -87,9 +93,44 @@ TEST(Doctor, TheFixForAMismatchDependsOnWhichVersionsAgree) {
     Facts facts = healthy();
     start_fails(facts, cu::kDriverMismatch);
     facts.system.module.version = find_version("575.57.08");
-    EXPECT_THAT(finding_text(facts, diagnose(facts).front()), HasSubstr("still running"));
+    EXPECT_THAT(first_text(facts), HasSubstr("still running"));
     facts.system.module.file_version = facts.system.module.version;
-    EXPECT_THAT(finding_text(facts, diagnose(facts).front()), HasSubstr("a reboot will not help"));
+    EXPECT_THAT(first_text(facts), HasSubstr("a reboot will not help"));
+    facts.system.module.file_for_other_kernel = "/lib/modules/6.8.0-52/updates/dkms/nvidia.ko";
+    EXPECT_THAT(first_text(facts), HasSubstr("Either the driver was replaced"));
+}
+
+TEST(Doctor, NouveauIsNeverRemovedWithNothingToTakeOver) {
+    Facts facts = healthy();
+    module_unloaded(facts);
+    facts.system.cards[0].driver = "nouveau";
+    EXPECT_THAT(first_text(facts), testing::Not(HasSubstr("ubuntu-drivers install")));
+    facts.system.module.file.clear();
+    EXPECT_THAT(first_text(facts), HasSubstr("ubuntu-drivers install"));
+}
+
+TEST(Doctor, TheDriverToInstallSuitsTheCardsAndThePackages) {
+    Facts facts = healthy();
+    nothing_installed(facts);
+    facts.system.cards.push_back(facts.system.cards[0]);
+    facts.system.cards[0].device_id = 0x128B;
+    EXPECT_THAT(first_text(facts), HasSubstr("ubuntu-drivers install"));
+    facts.system.cards.pop_back();
+    EXPECT_THAT(first_text(facts), HasSubstr("nvidia-driver-470"));
+    facts.system.kernel = "6.8.0-52";
+    facts.system.module.file_for_other_kernel = "/lib/modules/6.8.0-50/kernel/nvidia-470/nvidia.ko";
+    EXPECT_THAT(first_text(facts), HasSubstr("install 'linux-modules-nvidia-470-6.8.0-52'"));
+}
+
+TEST(Doctor, WithNoGpuEveryAnswerPointsToTheEmulator) {
+    for (const int code : {34, 100, 999}) {
+        Facts facts = healthy();
+        module_unloaded(facts);
+        facts.system.cards.clear();
+        facts.variables["CUDA_VISIBLE_DEVICES"] = "-1";
+        start_fails(facts, code);
+        EXPECT_THAT(first_text(facts), HasSubstr("make run emu=1")) << code;
+    }
 }
 
 TEST(Doctor, TextFromTheMachineIsQuotedAndCannotForgeALine) {
@@ -113,9 +154,10 @@ TEST(DoctorParsers, ReadRealText) {
     EXPECT_THAT((std::vector{limits.newest_gcc, limits.newest_clang, limits.oldest_msvc,
                              limits.newest_msvc}),
                 ElementsAre(13, 17, 1910, 1949));
-    EXPECT_TRUE(blacklists_nvidia("quiet modprobe.blacklist=nouveau,nvidia"));
-    EXPECT_FALSE(blacklists_nvidia(
-        "# blacklist nvidia\nblacklist nvidiafb\ninstall nvidia modprobe -i nvidia-current"));
+    EXPECT_TRUE(blacklists("quiet modprobe.blacklist=nouveau,nvidia", "nvidia"));
+    EXPECT_FALSE(blacklists(
+        "# blacklist nvidia\nblacklist nvidiafb\ninstall nvidia modprobe -i nvidia-current",
+        "nvidia"));
 }
 
 TEST(DoctorParsers, TakeNonsenseAsUnknown) {

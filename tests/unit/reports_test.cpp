@@ -90,6 +90,26 @@ TEST(BandwidthTest, AHealthyVirtualMachineRaisesNoAlarmButANarrowLinkDoes) {
                 Contains(HasSubstr("lower than expected")));
 }
 
+TEST(BandwidthTest, HalfALinkRaisesNoAlarmButFailsAHealthCheck) {
+    const bandwidth::Sweep halved = upload_at(26.5, starter::PcieLink{5, 8});
+    EXPECT_THAT(
+        bandwidth::assessment_notes({}, {halved}),
+        testing::ElementsAre(HasSubstr("could reach PCIe 5.0 x16"), HasSubstr("as expected")));
+    EXPECT_NO_THROW(bandwidth::require_min_percent(40, {halved}));
+    EXPECT_THROW(bandwidth::require_min_percent(50, {halved}), starter::Failure);
+}
+
+TEST(HostLink, AClaimThatCopiesOutrunIsDropped) {
+    const starter::HostLink claimed = {starter::PcieLink{1, 16}, starter::PcieLink{4, 16}, ""};
+    const auto limit_at = [&](double rate) {
+        return starter::link_gb_per_s(starter::corrected_by_rate(claimed, rate).current)
+            .value_or(0);
+    };
+    EXPECT_EQ(limit_at(3.4), 4);
+    EXPECT_NEAR(limit_at(24), 31.5, 0.1);
+    EXPECT_EQ(limit_at(50), 0);
+}
+
 TEST(BandwidthTest, NotesAvoidWhatScriptsSearchFor) {
     bandwidth::Sweep sweep = upload_at(20);
     for (const Direction direction :

@@ -19,6 +19,26 @@ struct HostLink {
     std::string other;                // the name of a link that is not PCIe
 };
 
+// A virtual machine may report a link that is slower than the copies over it.
+inline HostLink corrected_by_rate(HostLink link, double one_way_gb_per_s) {
+    const auto too_slow = [&](const std::optional<PcieLink>& claim) {
+        return one_way_gb_per_s > 1.1 * link_gb_per_s(claim).value_or(one_way_gb_per_s);
+    };
+    if (too_slow(link.best)) link.best.reset();
+    if (too_slow(link.current)) link.current = link.best;
+    return link;
+}
+
+// How much of its best the link reaches; 1 where that is unknown.
+inline double share_of_best(const HostLink& link) {
+    const std::optional<double> now = link_gb_per_s(link.current);
+    const std::optional<double> best = link_gb_per_s(link.best);
+    return now && best && *now < *best ? *now / *best : 1;
+}
+
+// Half is common and by design: in laptops, in cards with eight lanes, and where two slots share.
+inline constexpr double kDesignedLinkShare = 0.45;
+
 // From sysfs's texts, such as "16.0 GT/s PCIe" and "16".
 inline std::optional<PcieLink> parse_pcie_link(const std::string& speed, const std::string& width) {
     static constexpr double kGigatransfers[] = {2.5, 5, 8, 16, 32, 64};

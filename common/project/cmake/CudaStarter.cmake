@@ -69,6 +69,7 @@ function(cuda_starter_add_program target folder)
   add_executable(${target} ${sources})
   target_include_directories(${target} PRIVATE "${folder}" ${includes})
   target_link_libraries(${target} PRIVATE CudaStarter::helper)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/permissive->")
   add_test(NAME ${target} COMMAND ${target})
   set(tests ${target})
 

@@ -37,7 +37,8 @@ inline Facts gather_facts(const Settings& settings) {
     Facts facts;
     const auto note = [&](const auto& names) {
         for (const char* name : names) {
-            if (const char* value = std::getenv(name)) facts.variables[name] = value;
+            if (const char* value = std::getenv(name))
+                facts.variables[name] = without_macro_values(value);
         }
     };
     note(kDriverVariables);

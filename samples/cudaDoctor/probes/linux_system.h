@@ -14,10 +14,18 @@
 
 namespace doctor {
 
+// Empty if it is no link.
 inline std::string link_target(const std::string& path) {
     char target[4096] = {};
-    return readlink(path.c_str(), target, sizeof target - 1) > 0 ? name_of(trimmed(target, "/"))
-                                                                 : "";
+    return readlink(path.c_str(), target, sizeof target - 1) > 0 ? target : "";
+}
+
+// A link to an absolute path must not lead out of the root.
+inline std::string beneath(const std::string& root, std::string path) {
+    constexpr int kMostLinks = 8;
+    for (int i = 0; i < kMostLinks && starts_with(link_target(root + path), "/"); ++i)
+        path = link_target(root + path);
+    return root + path;
 }
 
 inline void read_cards(const std::string& root, System& system) {
@@ -30,7 +38,7 @@ inline void read_cards(const std::string& root, System& system) {
         if (kind == kNvswitchClass) system.has_nvswitch = true;
         if (kind / 0x100 != kDisplayClass) continue;
         system.cards.push_back({name_of(folder), parse_hex(text_of(folder + "/device")),
-                                link_target(folder + "/driver"),
+                                name_of(trimmed(link_target(folder + "/driver"), "/")),
                                 parse_cpu_list(text_of(folder + "/local_cpulist")),
                                 parse_int(trimmed(text_of(folder + "/numa_node"))).value_or(-1)});
     }
@@ -110,7 +118,9 @@ inline void read_module_files(const std::string& root, const std::string& kernel
     for (const char* pattern : {"proc/cmdline", "etc/modprobe.d/*.conf", "lib/modprobe.d/*.conf",
                                 "usr/lib/modprobe.d/*.conf"}) {
         for (const std::string& path : matching(root, pattern)) {
-            if (blacklists_nvidia(text_of(path))) module.blacklisted_in = path.substr(root.size());
+            const std::string text = text_of(path);
+            if (blacklists(text, "nvidia")) module.blacklisted_in = path.substr(root.size());
+            if (blacklists(text, "nouveau")) module.nouveau_blacklisted = true;
         }
     }
 }
@@ -140,9 +150,15 @@ inline KernelModule read_module(const std::string& root, const System& system) {
 
 inline std::string find_container(const std::string& root) {
     for (const char* marker : {"/.dockerenv", "/run/.containerenv", "/.singularity.d",
-                               "/run/systemd/container", "/var/run/secrets/kubernetes.io"}) {
+                               "/run/systemd/container", "/run/secrets/kubernetes.io"}) {
         // systemd counts WSL as a container.
         if (exists(root + marker) && trimmed(text_of(root + marker)) != "wsl") return marker;
+    }
+    // Beneath a root, our own environment says nothing.
+    const std::string variables =
+        '\0' + text_of(root.empty() ? "/proc/self/environ" : root + "/proc/1/environ");
+    for (const char* name : {"KUBERNETES_SERVICE_HOST", "ENROOT_PID"}) {
+        if (contains(variables, '\0' + std::string(name) + "=")) return name;
     }
     const std::string groups = text_of(root + "/proc/1/cgroup");
     return contains(groups, "docker") || contains(groups, "kubepods") || contains(groups, "/lxc")
@@ -166,6 +182,22 @@ inline std::optional<std::uint64_t> limit_of(int resource) {
                : std::nullopt;
 }
 
+inline std::string find_tight_limits() {
+    struct Need {
+        int resource;
+        char letter;
+        std::uint64_t least;
+    };
+    static constexpr Need kNeeds[] = {
+        {RLIMIT_FSIZE, 'f', 64U << 20U}, {RLIMIT_DATA, 'd', 1U << 30U}, {RLIMIT_AS, 'v', 1U << 30U},
+        {RLIMIT_CPU, 't', 10},           {RLIMIT_NOFILE, 'n', 32},      {RLIMIT_NPROC, 'u', 32}};
+    std::string letters;
+    for (const Need& need : kNeeds) {
+        if (limit_of(need.resource).value_or(need.least) < need.least) letters += need.letter;
+    }
+    return letters;
+}
+
 inline Platform find_platform(const std::string& root, const std::string& kernel) {
     if (exists(root + "/System/Library/CoreServices/SystemVersion.plist")) return Platform::macos;
     if (contains(kernel, "-Microsoft")) return Platform::wsl1;
@@ -178,7 +210,7 @@ inline Platform find_platform(const std::string& root, const std::string& kernel
 inline System probe_system(const std::string& root) {
     System system;
     const std::string release =
-        text_of(root + "/etc/os-release") + text_of(root + "/usr/lib/os-release");
+        text_of(beneath(root, "/etc/os-release")) + text_of(root + "/usr/lib/os-release");
     system.name = value_of(release, "PRETTY_NAME=").substr(0, 100);
     system.family = parse_family(release);
     system.kernel = trimmed(text_of(root + "/proc/sys/kernel/osrelease", 100));
@@ -201,6 +233,7 @@ inline System probe_system(const std::string& root) {
     system.allowed_cpus = parse_cpu_list(value_of(status, "Cpus_allowed_list:"));
     system.address_space_limit = limit_of(RLIMIT_AS);
     system.open_file_limit = limit_of(RLIMIT_NOFILE);
+    system.tight_limits = find_tight_limits();
     return system;
 }
 

@@ -12,6 +12,10 @@
 
 #include "../system/files.h"
 
+#ifdef _MSC_VER
+#pragma comment(lib, "advapi32")  // for the registry
+#endif
+
 namespace doctor {
 
 // The registry lists cards even where they have no driver.

@@ -40,6 +40,19 @@ inline Verdict no_toolkit(const Facts& f) {
          install_toolkit(f)}};
 }
 
+inline Verdict limit_stops_nvcc(const Facts& f) {
+    if (f.system.tight_limits.empty() || f.build.trial.succeeded() || trial_said(f, "unsupported"))
+        return {};
+    Explanation found = {"A limit on this process is probably too low for the compiler.",
+                         trial_evidence(f),
+                         {advice("In a new shell, or in the job's settings:")}};
+    for (const char letter : f.system.tight_limits) {
+        found.evidence.push_back(format("ulimit -%c is very low", letter));
+        found.fix.emplace_back(format("ulimit -%c \"$(ulimit -H -%c)\"", letter, letter));
+    }
+    return found;
+}
+
 inline Verdict temporary_folder(const Facts& f) {
     const std::string& name = f.build.cured_without;
     const bool proven = name == "TMPDIR" || name == "TMP" || name == "TEMP";
@@ -149,11 +162,9 @@ inline Verdict toolkit_incomplete(const Facts& f) {
 // The last rule about the trial: whatever failure no other explained.
 inline Verdict compile_failed(const Facts& f) {
     if (f.build.trial.succeeded()) return {};
-    Fix fix = followed_by({advice("Try another compiler with HOST_COMPILER, or a fresh toolkit:")},
-                          install_toolkit(f));
-    if (f.system.address_space_limit)
-        fix.insert(fix.begin(), advice("The address space is limited, which can stop compilers: "
-                                       "try `ulimit -v unlimited`."));
+    const Fix fix =
+        followed_by({advice("Try another compiler with HOST_COMPILER, or a fresh toolkit:")},
+                    install_toolkit(f));
     return {{"The trial compile " + ending_text(f.build.trial) +
                  ". The toolkit or the compiler may be damaged, or they may not suit each other.",
              trial_evidence(f), fix}};
@@ -171,6 +182,19 @@ inline Verdict toolkit_dropped_gpu(const Facts& f) {
          {format("%s is sm_%d", gpu_text(*gpu).c_str(), gpu->sm()),
           toolkit_text(f.build.toolkit) + format(" starts at sm_%d", sms.front())},
          install_toolkit(f, gpu->sm() < 50 ? "11.8" : "12.9")}};
+}
+
+inline Verdict unknown_architecture(const Facts& f) {
+    const std::vector<int>& known = f.build.supported_sms;
+    for (const int sm : parse_sms(f.variable("SMS"))) {
+        if (known.empty() || std::count(known.begin(), known.end(), sm) > 0) continue;
+        return {{format("SMS names sm_%d, for which this toolkit cannot build.", sm),
+                 {setting_text(f, "SMS"),
+                  toolkit_text(f.build.toolkit) +
+                      format(" has sm_%d to sm_%d", known.front(), known.back())},
+                 {unset_command(f, "SMS")}}};
+    }
+    return {};
 }
 
 inline bool driver_can_compile_ptx(const Facts& f) {

@@ -43,7 +43,7 @@ inline Verdict nvml_broken(const Facts& f) {
     return {{"CUDA works, but NVML, on which nvidia-smi depends, does not.",
              {mismatch ? "its library and the kernel module are of different versions"
                        : "it hung or crashed"},
-             followed_by({advice("Reboot. If that does not help:")}, install_driver(f))}};
+             when_ready("Restart the machine. If that does not help:", install_driver(f))}};
 }
 
 inline Verdict ptx_jit_variable(const Facts& f) {

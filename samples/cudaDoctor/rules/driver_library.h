@@ -13,7 +13,7 @@ inline Verdict stub_library(const Facts& f) {
         return {};
     return {{"The toolkit's link-time stub was loaded in place of the driver's library.",
              {"loaded " + f.driver.library, driver_error_text(f)},
-             drop_from_library_path(f)}};
+             or_emulate(f, drop_from_library_path(f))}};
 }
 
 inline Version module_version(const Facts& f) {
@@ -60,19 +60,21 @@ inline Verdict version_mismatch(const Facts& f) {
             advice("Take driver packages out of the image. If it has none, reboot the host.")};
     } else if (on_disk.known() && on_disk.parts == library.parts) {
         found.cause += "The driver was replaced, and the earlier module is still running.";
-        found.fix = followed_by(
-            {advice("If a reboot has not helped, the earlier module is in the boot image:")},
-            rebuild_boot_image(f));
-    } else if (on_disk.known()) {
+        found.fix = when_ready(
+            "Restart the machine. If that does not help, the earlier module is in the boot image:",
+            {rebuild_boot_image(f), reboot()});
+    } else if (on_disk.known() && f.system.module.file_for_other_kernel.empty()) {
         found.cause += "Parts of two installations are mixed, so a reboot will not help.";
-        found.fix = followed_by({advice("Remove every NVIDIA driver, with nvidia-uninstall too if "
-                                        "it exists, and install one:")},
-                                install_driver(f));
+        found.fix = when_ready(
+            "Remove every NVIDIA driver, with nvidia-uninstall too if it exists. Then install one:",
+            install_driver(f));
     } else {
         found.cause +=
             "Either the driver was replaced since the last boot, or two installations are mixed.";
-        found.fix = {advice("Reboot, and reinstall the driver if that does not help:"),
-                     "sudo reboot"};
+        found.fix = when_ready(
+            "Restart the machine. If that does not help, remove every NVIDIA driver and install "
+            "one:",
+            install_driver(f));
     }
     return found;
 }
@@ -81,7 +83,8 @@ inline Verdict library_missing(const Facts& f) {
     if (library_loaded(f) || f.driver.ending != Ending::exited) return {};
     const bool damaged = !contains(f.driver.load_error,
                                    "libcuda.so.1: cannot open shared object file: No such file");
-    Fix fix = followed_by({advice("If `sudo ldconfig` does not help:")}, install_driver(f));
+    Fix fix =
+        followed_by({"sudo ldconfig"}, when_ready("If that does not help:", install_driver(f)));
     if (f.system.has_wsl_library)
         fix = {"echo /usr/lib/wsl/lib | sudo tee /etc/ld.so.conf.d/wsl.conf && sudo ldconfig"};
     return {{damaged
@@ -92,11 +95,14 @@ inline Verdict library_missing(const Facts& f) {
 }
 
 inline Explanation explain_hiding(const Facts& f, const char* how_known) {
-    return {"CUDA_VISIBLE_DEVICES hides every GPU.",
-            {setting_text(f, "CUDA_VISIBLE_DEVICES"), driver_error_text(f), how_known},
+    return {
+        "CUDA_VISIBLE_DEVICES hides every GPU.",
+        {setting_text(f, "CUDA_VISIBLE_DEVICES"), driver_error_text(f), how_known},
+        or_emulate(
+            f,
             {f.is_set("SLURM_JOB_ID")
                  ? advice("Leave the variable as Slurm sets it: take it out of your job's script.")
-                 : unset_command(f, "CUDA_VISIBLE_DEVICES")}};
+                 : unset_command(f, "CUDA_VISIBLE_DEVICES")})};
 }
 
 inline Verdict surely_hidden_gpu(const Facts& f) {
@@ -158,7 +164,7 @@ inline Verdict sandbox(const Facts& f) {
 inline Verdict driver_too_old(const Facts& f) {
     const int level = f.driver.cuda_level;
     if (level <= 0 || level / 1000 >= f.build.toolkit.version.part(0)) return {};
-    Fix fix = followed_by({advice("Either update the driver:")}, install_driver(f));
+    Fix fix = followed_by({advice("Update the driver:")}, install_driver(f));
     if (level >= 12000)
         fix = followed_by(followed_by({advice("Use a toolkit that this driver can run:")},
                                       install_toolkit(f, level_text(level))),

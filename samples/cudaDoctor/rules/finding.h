@@ -24,6 +24,16 @@ using Fix = std::vector<FixLine>;
 
 inline FixLine advice(std::string text) { return {std::move(text), false}; }
 
+// A paste must never restart the machine.
+inline FixLine reboot() { return advice("Then restart the machine."); }
+
+// For commands that wait on a step or a judgement of the user's, which a paste would skip.
+inline Fix when_ready(const std::string& condition, Fix fix) {
+    for (FixLine& line : fix) line = advice("  " + line.text);
+    fix.insert(fix.begin(), advice(condition));
+    return fix;
+}
+
 template <typename Line>
 std::vector<Line> followed_by(std::vector<Line> first, const std::vector<Line>& second) {
     first.insert(first.end(), second.begin(), second.end());
@@ -102,17 +112,37 @@ inline const Node* find_node(const Facts& f, const std::string& path) {
 }
 
 // /dev/nvidia0 and so on.
+inline bool is_gpu_node(const Node& node) {
+    return parse_int(text_after(node.path, "/dev/nvidia")).has_value();
+}
+
 inline std::size_t count_gpu_nodes(const Facts& f) {
     return static_cast<std::size_t>(
-        std::count_if(f.system.nodes.begin(), f.system.nodes.end(), [](const Node& node) {
-            return parse_int(text_after(node.path, "/dev/nvidia")).has_value();
-        }));
+        std::count_if(f.system.nodes.begin(), f.system.nodes.end(), is_gpu_node));
 }
 
 // 0 if unknown.
 inline std::size_t count_gpus(const Facts& f) {
     if (f.management.gpu_count > 0) return static_cast<std::size_t>(f.management.gpu_count);
     return std::max(count_gpu_nodes(f), on_windows(f) ? 0 : f.system.cards.size());
+}
+
+// WSL and Jetson show no card on the bus, so there a GPU may always be.
+inline bool has_sign_of_gpu(const Facts& f) {
+    const System& s = f.system;
+    return !(on_plain_linux(f) || on_windows(f)) || !s.cards.empty() || !s.nodes.empty() ||
+           s.module.loaded == true || f.management.gpu_count > 0;
+}
+
+// A node that CUDA needs and cannot use. A user or job that was given some of a machine's GPUs is
+// kept from the others, and that is as it should be.
+inline const Node* needed_node_that_is(const Facts& f, Access access) {
+    const bool one_is_usable = first_that(f.system.nodes, [](const Node& node) {
+                                   return node.access == Access::allowed && is_gpu_node(node);
+                               }) != nullptr;
+    return first_that(f.system.nodes, [&](const Node& node) {
+        return node.access == access && !(one_is_usable && is_gpu_node(node));
+    });
 }
 
 // Whether starting the driver, or using any GPU, gave this code.

@@ -58,8 +58,9 @@ inline Verdict mps(const Facts& f) {
         if (!failed_with(f, code)) continue;
         return {{"The Multi-Process Service cannot be reached, or will take no more clients.",
                  followed_by(failure_evidence(f), {setting_text(f, "CUDA_MPS_PIPE_DIRECTORY")}),
-                 {advice("To do without it:"), "echo quit | nvidia-cuda-mps-control",
-                  "unset CUDA_MPS_PIPE_DIRECTORY"}}};
+                 followed_by({"unset CUDA_MPS_PIPE_DIRECTORY"},
+                             when_ready("If no one else is using it, stop it:",
+                                        {"echo quit | nvidia-cuda-mps-control"}))}};
     }
     return {};
 }
@@ -91,7 +92,7 @@ inline Verdict gpu_busy(const Facts& f) {
              failure_evidence(f),
              {advice("See who has it, then wait, or choose another with CUDA_VISIBLE_DEVICES:"),
               "nvidia-smi",
-              advice("An administrator can share it again with `nvidia-smi -c DEFAULT`.")}}};
+              advice("An administrator can share it again with nvidia-smi -c DEFAULT.")}}};
 }
 
 inline Verdict gpu_memory_full(const Facts& f) {

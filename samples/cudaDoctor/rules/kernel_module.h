@@ -10,7 +10,7 @@ inline bool module_is_absent(const Facts& f) {
     const bool absent = f.system.module.loaded
                             ? !*f.system.module.loaded
                             : !f.system.cards.empty() && f.system.nodes.empty() && !in_container(f);
-    return on_plain_linux(f) && absent && !driver_started(f);
+    return on_plain_linux(f) && absent && has_sign_of_gpu(f) && !driver_started(f);
 }
 
 inline Verdict other_driver(const Facts& f) {
@@ -21,17 +21,24 @@ inline Verdict other_driver(const Facts& f) {
                            }) != nullptr)
         return {};
     if (!on_plain_linux(f) || driver_started(f)) return {};
-    Fix fix = {"echo " + quoted(f, "blacklist " + card->driver) +
-               " | sudo tee /etc/modprobe.d/let-nvidia-load.conf"};
+    // Some systems fall back on a blacklisted nouveau when nvidia will not load. The cause is then
+    // a later rule's.
+    const KernelModule& module = f.system.module;
+    if (card->driver == "nouveau" && module.nouveau_blacklisted &&
+        (module.file.empty() || f.system.secure_boot))
+        return {};
+
+    const bool needs_driver = module.file.empty() && !in_container(f);
+    const Fix take_over = needs_driver ? followed_by({rebuild_boot_image(f)}, install_driver(f))
+                                       : Fix{rebuild_boot_image(f), reboot()};
+    Fix fix = followed_by({"echo " + quoted(f, "blacklist " + card->driver) +
+                           " | sudo tee /etc/modprobe.d/let-nvidia-load.conf"},
+                          take_over);
     if (contains(card->driver, "vfio") || contains(card->driver, "stub")) {
-        fix = {advice("It is set aside for a virtual machine. To use it here, take it out of the "
-                      "`ids=` that this finds:"),
-               "grep -r 10de /proc/cmdline /etc/modprobe.d"};
-    }
-    fix = followed_by(fix, rebuild_boot_image(f));
-    if (f.system.module.file.empty() && !library_loaded(f) && !in_container(f)) {
-        fix.pop_back();  // the install ends with the reboot
-        fix = followed_by(fix, install_driver(f));
+        fix = followed_by({"grep -r 10de /proc/cmdline /etc/modprobe.d"},
+                          when_ready("It is set aside for a virtual machine. To use it here, take "
+                                     "it out of the ids= found above. Then:",
+                                     take_over));
     }
     return {{"Another kernel driver, " + card->driver + ", holds the GPU, so NVIDIA's cannot.",
              {card_text(*card) + " is bound to " + card->driver},
@@ -50,15 +57,12 @@ inline Verdict needs_open_module(const Facts& f) {
          on_the_host(f, {install_package(
                              f, f.system.family == "ubuntu" ? package : "nvidia-open-kernel-dkms",
                              "nvidia-open", "nvidia-open"),
-                         "sudo reboot"})}};
+                         reboot()})}};
 }
 
 inline Verdict driver_dropped_gpu(const Facts& f) {
     const KernelModule& module = f.system.module;
-    if (f.system.cards.empty() ||
-        !std::all_of(f.system.cards.begin(), f.system.cards.end(), is_before_turing) ||
-        driver_started(f))
-        return {};
+    if (!all_cards(f, is_before_turing) || driver_started(f)) return {};
     const int last_branch = is_before_maxwell(f.system.cards.front()) ? 470 : 580;
     const int branch = std::max(
         {module.version.part(0), module.file_version.part(0), f.driver.library_version.part(0)});
@@ -76,9 +80,9 @@ inline Verdict module_blacklisted(const Facts& f) {
     if (!module_is_absent(f) || f.system.module.blacklisted_in.empty()) return {};
     return {{"The nvidia kernel module is switched off in this machine's settings.",
              {f.system.module.blacklisted_in + " blacklists it"},
-             followed_by({advice("Take nvidia out of that setting. On a laptop, `sudo prime-select "
-                                 "on-demand` does it. Then:")},
-                         rebuild_boot_image(f))}};
+             when_ready("Take nvidia out of that setting; on a laptop, sudo prime-select on-demand "
+                        "does it. Then:",
+                        {rebuild_boot_image(f), reboot()})}};
 }
 
 inline Verdict secure_boot(const Facts& f) {
@@ -91,9 +95,11 @@ inline Verdict secure_boot(const Facts& f) {
         {"The nvidia kernel module is installed but not loaded, probably because Secure Boot does "
          "not know its key.",
          {f.system.module.file + " is on disk", "Secure Boot or kernel lockdown is on"},
-         {advice("If `sudo modprobe nvidia` says that the key was rejected, enrol it, and confirm "
-                 "at the next boot:"),
-          std::string("sudo mokutil --import ") + key, "sudo reboot"}}};
+         followed_by(
+             {"sudo modprobe nvidia"},
+             when_ready(
+                 "If that says that the key was rejected, enrol it, restart, and confirm at boot:",
+                 {std::string("sudo mokutil --import ") + key}))}};
 }
 
 inline Verdict module_not_loaded(const Facts& f) {
@@ -108,14 +114,29 @@ inline Verdict module_not_loaded(const Facts& f) {
 inline Verdict module_not_built(const Facts& f) {
     const std::string& other = f.system.module.file_for_other_kernel;
     if (!module_is_absent(f) || in_container(f) || (other.empty() && !library_loaded(f))) return {};
+    const std::string missing = "no nvidia module for kernel " + or_unknown(f.system.kernel);
+    const FixLine headers =
+        install_package(f, "\"linux-headers-$(uname -r)\"", "kernel-devel", "linux-headers");
+    if (other.empty()) {
+        return {
+            {"The driver's library is installed, but no kernel module. Either that was never "
+             "installed, or its build failed.",
+             {missing, "but there is " + f.driver.library},
+             followed_by({headers}, install_driver(f))}};
+    }
+    Fix fix = {headers,
+               f.system.family == "fedora" ? "sudo akmods --force" : "sudo dkms autoinstall"};
+    // Ubuntu's ready-built modules lie in a folder that is named after their package.
+    const std::string branch =
+        split(std::string(text_after(other, "/kernel/nvidia-")), '/').front();
+    if (f.system.family == "ubuntu" && !branch.empty())
+        fix = {"sudo apt install " +
+               quoted(f, "linux-modules-nvidia-" + branch + "-" + f.system.kernel)};
     return {
-        {"The driver is installed, but has no kernel module for the running kernel. Its build "
-         "probably failed after an update.",
-         {"no nvidia module for kernel " + or_unknown(f.system.kernel),
-          other.empty() ? "but there is " + f.driver.library : "but there is " + other},
-         {install_package(f, "\"linux-headers-$(uname -r)\"", "kernel-devel", "linux-headers"),
-          f.system.family == "fedora" ? "sudo akmods --force" : "sudo dkms autoinstall",
-          "sudo modprobe nvidia"}}};
+        {"The driver is installed, but has no kernel module for the running kernel, as can happen "
+         "after an update.",
+         {missing, "but there is " + other},
+         followed_by(fix, {"sudo modprobe nvidia"})}};
 }
 
 inline Verdict no_driver(const Facts& f) {
@@ -128,8 +149,7 @@ inline Verdict no_driver(const Facts& f) {
 }
 
 inline Verdict node_permission(const Facts& f) {
-    const Node* node =
-        first_that(f.system.nodes, [](const Node& each) { return each.access == Access::denied; });
+    const Node* node = needed_node_that_is(f, Access::denied);
     if (node == nullptr) return {};
     const bool has_group = !node->group.empty() && node->group != "root";
     return {{"This user may not open the GPU's device nodes.",
@@ -183,7 +203,7 @@ inline Verdict uvm_hmm(const Facts& f) {
                                     or_unknown(f.system.kernel)},
          on_the_host(f, {"echo 'options nvidia_uvm uvm_disable_hmm=1' | sudo tee "
                          "/etc/modprobe.d/nvidia-uvm-no-hmm.conf",
-                         "sudo reboot"})}};
+                         reboot()})}};
 }
 
 }  // namespace doctor

@@ -13,16 +13,11 @@ inline Verdict macos(const Facts& f) {
 }
 
 inline Verdict no_gpu(const Facts& f) {
-    const System& s = f.system;
     const bool may_be_hidden =
         f.is_set("CUDA_VISIBLE_DEVICES") && first_bad_entry(f.variable("CUDA_VISIBLE_DEVICES"), 0);
-    const bool driver_sees_none =
-        !library_loaded(f) || (f.driver.start_error == cu::kNoDevice && !may_be_hidden);
-    const bool hides_cards = s.platform == Platform::wsl1 || s.platform == Platform::wsl2 ||
-                             s.platform == Platform::jetson;
-    if (hides_cards || !driver_sees_none || !s.cards.empty() || !s.nodes.empty() ||
-        s.module.loaded == true || f.management.gpu_count > 0)
-        return {};
+    const bool driver_sees_none = !library_loaded(f) || f.driver.start_error == cu::kUnknown ||
+                                  (f.driver.start_error == cu::kNoDevice && !may_be_hidden);
+    if (!driver_sees_none || has_sign_of_gpu(f)) return {};
     if (f.driver.ending != Ending::exited || !f.driver.cured_without.empty()) return {};
     Fix fix = {advice(on_windows(f) ? "Inside WSL, the same programs run on the CPU with:"
                                     : "Run the same programs on the CPU:"),
@@ -31,7 +26,7 @@ inline Verdict no_gpu(const Facts& f) {
         fix.push_back(advice("Or ask Slurm for a node that has one, with --gpus=1."));
     if (in_container(f))
         fix.push_back(advice(
-            "If this container's host does have one, start it with `--gpus all` or the like."));
+            "If this container's host does have one, start it with --gpus all or the like."));
     return {{"No NVIDIA GPU was found in this machine.",
              {"no NVIDIA display device is on the PCI bus", driver_error_text(f)},
              fix}};
@@ -59,14 +54,16 @@ inline Verdict wsl_1(const Facts& f) {
     if (f.system.platform != Platform::wsl1) return {};
     return {{"This is WSL 1, which cannot use a GPU.",
              {"kernel " + f.system.kernel},
-             {advice("Convert it to WSL 2, or use `make run emu=1`:"),
-              "wsl.exe --set-version \"$WSL_DISTRO_NAME\" 2"}}};
+             {advice("In PowerShell, convert it: wsl --set-version NAME 2"),
+              advice("Or run the same programs on the CPU:"), "make run emu=1"}}};
 }
 
 inline Verdict wsl_linux_driver(const Facts& f) {
     if (f.system.platform != Platform::wsl2 || !library_loaded(f) || driver_started(f) ||
         contains(f.driver.library, "/usr/lib/wsl/"))
         return {};
+    // A container has the library mounted elsewhere, and a guilty variable is the better answer.
+    if (in_container(f) || !f.driver.cured_without.empty()) return {};
     return {
         {"A Linux driver package inside WSL hides the library that Windows provides.",
          {"loaded " + f.driver.library + ", not the one in /usr/lib/wsl/lib", driver_error_text(f)},
@@ -85,7 +82,7 @@ inline Verdict wsl_no_driver(const Facts& f) {
         {"Windows offers WSL no NVIDIA GPU: either its NVIDIA driver is missing or old, or there "
          "is no such GPU.",
          {has_node ? "/usr/lib/wsl/lib/libcuda.so.1 is missing" : "/dev/dxg is missing"},
-         followed_by(install_driver(f), {advice("With no NVIDIA GPU, use `make run emu=1`.")})}};
+         followed_by(install_driver(f), {advice("With no NVIDIA GPU, use make run emu=1.")})}};
 }
 
 inline Verdict container_no_gpu(const Facts& f) {
@@ -115,16 +112,8 @@ inline Verdict container_no_compute(const Facts& f) {
 }
 
 inline Verdict container_lost_gpu(const Facts& f) {
-    const Node* node =
-        first_that(f.system.nodes, [](const Node& each) { return each.access == Access::blocked; });
-    // A job that was given some of a machine's GPUs is kept from the others, and that is as it
-    // should be.
-    const bool one_is_usable = first_that(f.system.nodes, [](const Node& each) {
-                                   return each.access == Access::allowed &&
-                                          parse_int(text_after(each.path, "/dev/nvidia"));
-                               }) != nullptr;
-    if (node == nullptr || (one_is_usable && parse_int(text_after(node->path, "/dev/nvidia"))))
-        return {};
+    const Node* node = needed_node_that_is(f, Access::blocked);
+    if (node == nullptr) return {};
     return {
         {"A control group's device rule keeps this process from the GPU. A running container can "
          "lose its rule when systemd reloads.",

@@ -16,33 +16,37 @@ inline bool is_before_turing(const Card& card) {
 }
 inline bool is_blackwell_or_later(const Card& card) { return card.device_id >= 0x2900; }
 
+inline bool all_cards(const Facts& f, bool (*test)(const Card&)) {
+    return !f.system.cards.empty() &&
+           std::all_of(f.system.cards.begin(), f.system.cards.end(), test);
+}
+
 inline Fix install_linux_driver(const Facts& f) {
     const std::string& family = f.system.family;
-    if (first_that(f.system.cards, is_before_turing) != nullptr) {
-        const std::string branch =
-            first_that(f.system.cards, is_before_maxwell) != nullptr ? "470" : "580";
-        if (family == "ubuntu") return {"sudo apt install nvidia-driver-" + branch, "sudo reboot"};
+    if (all_cards(f, is_before_turing)) {
+        const std::string branch = all_cards(f, is_before_maxwell) ? "470" : "580";
+        if (family == "ubuntu") return {"sudo apt install nvidia-driver-" + branch, reboot()};
         return {advice("Install your distribution's proprietary NVIDIA driver of branch " + branch +
-                       " or older, then:"),
-                "sudo reboot"};
+                       " or older."),
+                reboot()};
     }
-    if (family == "ubuntu") return {"sudo ubuntu-drivers install", "sudo reboot"};
+    if (family == "ubuntu") return {"sudo ubuntu-drivers install", reboot()};
     if (family == "debian")
         return {
             advice("With the non-free components enabled:"),
             "sudo apt install \"linux-headers-$(uname -r)\" nvidia-open-kernel-dkms nvidia-driver",
-            "sudo reboot"};
+            reboot()};
     if (family == "fedora")
         return {advice("With RPM Fusion enabled:"),
-                "sudo dnf install akmod-nvidia xorg-x11-drv-nvidia-cuda", "sudo reboot"};
+                "sudo dnf install akmod-nvidia xorg-x11-drv-nvidia-cuda", reboot()};
     if (family == "rhel")
         return {advice("With NVIDIA's CUDA repository enabled:"), "sudo dnf install nvidia-open",
-                "sudo reboot"};
+                reboot()};
     if (family == "suse")
         return {advice("With NVIDIA's CUDA repository enabled:"), "sudo zypper install nvidia-open",
-                "sudo reboot"};
-    if (family == "arch") return {"sudo pacman -S nvidia-open nvidia-utils", "sudo reboot"};
-    return {advice("Install your distribution's NVIDIA driver package, then:"), "sudo reboot"};
+                reboot()};
+    if (family == "arch") return {"sudo pacman -S nvidia-open nvidia-utils", reboot()};
+    return {advice("Install your distribution's NVIDIA driver package."), reboot()};
 }
 
 inline Fix install_driver(const Facts& f) {
@@ -50,10 +54,9 @@ inline Fix install_driver(const Facts& f) {
         return {
             advice("Install the current driver from nvidia.com/drivers, then restart Windows.")};
     if (f.system.platform == Platform::wsl2) {
-        return {
-            advice(
-                "Install the current driver from nvidia.com/drivers in Windows, not in WSL. Then:"),
-            "wsl.exe --shutdown"};
+        return when_ready(
+            "Install the current driver from nvidia.com/drivers in Windows, not in WSL. Then:",
+            {"wsl.exe --shutdown"});
     }
     if (f.system.platform == Platform::jetson)
         return {"sudo apt install --reinstall nvidia-l4t-cuda"};
@@ -66,9 +69,7 @@ inline Fix install_driver(const Facts& f) {
 
 // For a container's fix, the host's own commands.
 inline Fix on_the_host(const Facts& f, const Fix& fix) {
-    return in_container(f)
-               ? followed_by({advice("On the host, and then restart this container:")}, fix)
-               : fix;
+    return in_container(f) ? when_ready("On the host, and then restart this container:", fix) : fix;
 }
 
 inline FixLine install_package(const Facts& f, const std::string& for_apt,
@@ -92,13 +93,11 @@ inline Fix install_toolkit(const Facts& f, const std::string& version = "") {
     return fix;
 }
 
-inline Fix rebuild_boot_image(const Facts& f) {
+inline FixLine rebuild_boot_image(const Facts& f) {
     const std::string& family = f.system.family;
-    return {family == "ubuntu" || family == "debian" ? FixLine("sudo update-initramfs -u")
-            : family == "arch"                       ? FixLine("sudo mkinitcpio -P")
-            : family.empty()                         ? advice("Rebuild the initramfs.")
-                                                     : FixLine("sudo dracut --force"),
-            "sudo reboot"};
+    if (family == "ubuntu" || family == "debian") return "sudo update-initramfs -u";
+    if (family == "arch") return "sudo mkinitcpio -P";
+    return family.empty() ? advice("Rebuild the initramfs.") : "sudo dracut --force";
 }
 
 // Takes out the folder that led to the loaded library, and any with a stub, which would come next.
@@ -121,10 +120,17 @@ inline Fix drop_from_library_path(const Facts& f) {
     return {"export LD_LIBRARY_PATH=" + quoted(f, starter::join(kept, ":"))};
 }
 
+// For a fault that would be found whether or not there is a GPU.
+inline Fix or_emulate(const Facts& f, const Fix& fix) {
+    if (has_sign_of_gpu(f)) return fix;
+    return followed_by(
+        fix, when_ready("No NVIDIA GPU was seen either. With none, use:", {"make run emu=1"}));
+}
+
 inline Fix start_container_with_gpus(const Facts& f) {
     if (f.system.container == "/.singularity.d")
         return {advice("Start it again with --nv:"), advice("apptainer exec --nv IMAGE COMMAND")};
-    if (contains(f.system.container, "kubernetes"))
+    if (contains(starter::lower_case(f.system.container), "kubernetes"))
         return {advice("Ask for a GPU in the pod's spec: resources.limits nvidia.com/gpu: 1")};
     const char* start = f.system.container == "/run/.containerenv"
                             ? "podman run --device nvidia.com/gpu=all"

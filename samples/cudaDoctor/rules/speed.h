@@ -1,18 +1,16 @@
 // What slows a GPU that works.
 #pragma once
 
+#include <starter/host_link.h>
 #include <starter/nvml.h>
 
 #include "remedies.h"
 
 namespace doctor {
 
-// The link's share of the best that its GPU and slot allow; 1 where that is unknown.
 inline double link_share(const Gpu& gpu) {
-    const std::optional<double> now = starter::link_gb_per_s(gpu.link);
-    const std::optional<double> best = starter::link_gb_per_s(gpu.best_link);
-    // A virtual machine may report a link that is slower than the copies over it.
-    return now && best && gpu.upload_gb_per_s <= 1.1 * *now ? *now / *best : 1;
+    return starter::share_of_best(
+        starter::corrected_by_rate({gpu.link, gpu.best_link, ""}, gpu.upload_gb_per_s));
 }
 
 inline Verdict link_below(const Facts& f, double most_share, double least_share, const char* cause,
@@ -29,11 +27,8 @@ inline Verdict link_below(const Facts& f, double most_share, double least_share,
     return evidence.empty() ? Verdict() : Explanation{cause, evidence, fix};
 }
 
-// Half is common and by design: in laptops, in cards with eight lanes, and where two slots share.
-inline constexpr double kDesignedLinkShare = 0.45;
-
 inline Verdict link_degraded(const Facts& f) {
-    return link_below(f, kDesignedLinkShare, 0,
+    return link_below(f, starter::kDesignedLinkShare, 0,
                       "A GPU's link is far slower than it could be, even under load. A poor "
                       "contact, a riser or a narrow slot can cause that.",
                       {advice("Reseat the card in the slot nearest the CPU, and check the slot's "
@@ -41,7 +36,7 @@ inline Verdict link_degraded(const Facts& f) {
 }
 
 inline Verdict link_halved(const Facts& f) {
-    return link_below(f, 0.99, kDesignedLinkShare,
+    return link_below(f, 0.99, starter::kDesignedLinkShare,
                       "A GPU's link runs at about half of what it could, which is often by design.",
                       {});
 }
@@ -67,13 +62,16 @@ inline Verdict numa_far(const Facts& f) {
          {card_text(*distant) +
           format(" is on NUMA node %d, and none of that node's CPUs is allowed",
                  distant->numa_node)},
-         {format("numactl --cpunodebind=%d --membind=%d \"$SHELL\"", distant->numa_node,
-                 distant->numa_node)}}};
+         {f.is_set("SLURM_JOB_ID")
+              ? advice("Add --gres-flags=enforce-binding to sbatch or srun.")
+              : FixLine(format("numactl --cpunodebind=%d --membind=%d \"$SHELL\"",
+                               distant->numa_node, distant->numa_node))}}};
 }
 
 inline Verdict clocks_held_down(const Facts& f) {
     namespace nvml = starter::nvml;
-    constexpr std::uint64_t kHeat = nvml::kDriverThermalSlowdown | nvml::kHardwareThermalSlowdown;
+    static constexpr std::uint64_t kHeat =
+        nvml::kDriverThermalSlowdown | nvml::kHardwareThermalSlowdown;
     const Gpu* gpu = first_that(f.driver.gpus, [](const Gpu& each) {
         return (each.slowdown_reasons & (kHeat | nvml::kHardwareSlowdown | nvml::kPowerBrake)) != 0;
     });

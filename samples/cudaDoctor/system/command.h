@@ -18,6 +18,9 @@ struct Command {
     int timeout_s = 0;  // of silence, so that a machine with many GPUs has time for each
 };
 
+// Even a program that keeps talking is stopped after this many timeouts.
+inline constexpr int kMostTimeouts = 10;
+
 // Output past this is dropped, and no longer counts as a sign of life.
 inline constexpr std::size_t kMostOutputBytes = 1U << 18U;
 

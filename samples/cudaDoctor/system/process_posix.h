@@ -9,7 +9,11 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 #include <string>
@@ -68,6 +72,7 @@ inline bool collect_output(int input, std::string& output) {
 }
 
 inline Outcome run(const Command& command) {
+    signal(SIGCHLD, SIG_DFL);  // where our parent ignores it, no exit status could be had
     int ends[2] = {};
     if (pipe(ends) != 0) return {Ending::not_run, 0, std::strerror(errno)};
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
@@ -77,6 +82,8 @@ inline Outcome run(const Command& command) {
 
     Outcome outcome = {Ending::not_run, 0, error != 0 ? std::strerror(error) : ""};
     using Clock = std::chrono::steady_clock;
+    const std::chrono::seconds timeout(command.timeout_s);
+    const Clock::time_point deadline = Clock::now() + kMostTimeouts * timeout;
     for (Clock::time_point heard = Clock::now(); error == 0 && outcome.ending == Ending::not_run;) {
         int status = 0;
         if (collect_output(ends[0], outcome.output)) heard = Clock::now();
@@ -85,13 +92,20 @@ inline Outcome run(const Command& command) {
             }
             outcome.ending = WIFEXITED(status) ? Ending::exited : Ending::crashed;
             outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
-        } else if (Clock::now() - heard > std::chrono::seconds(command.timeout_s)) {
+        } else if (Clock::now() > std::min(heard + timeout, deadline)) {
             kill(-process, SIGKILL);  // and no wait: a process stuck in a driver may never end
             outcome.ending = Ending::timed_out;
         }
     }
     close(ends[0]);
     return outcome;
+}
+
+// A child is in a group of its own, so Ctrl-C does not reach it.
+inline void end_with_parent() {
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
 }
 
 inline std::string own_program() { return "/proc/self/exe"; }

@@ -62,9 +62,11 @@ inline bool collect_output(HANDLE input, std::string& output) {
 inline Outcome watch(HANDLE process, HANDLE input, int timeout_s) {
     constexpr DWORD kFirstCrashCode = 0xC0000000;
     Outcome outcome;
+    const ULONGLONG timeout_ms = 1000ULL * static_cast<unsigned>(timeout_s);
+    const ULONGLONG deadline = GetTickCount64() + kMostTimeouts * timeout_ms;
     for (ULONGLONG heard = GetTickCount64(); WaitForSingleObject(process, 10) == WAIT_TIMEOUT;) {
         while (collect_output(input, outcome.output)) heard = GetTickCount64();
-        if (GetTickCount64() - heard <= 1000ULL * static_cast<unsigned>(timeout_s)) continue;
+        if (GetTickCount64() <= heard + timeout_ms && GetTickCount64() <= deadline) continue;
         TerminateProcess(process, 1);
         outcome.ending = Ending::timed_out;
         return outcome;
@@ -106,6 +108,8 @@ inline Outcome run(const Command& command) {
     CloseHandle(input);
     return outcome;
 }
+
+inline void end_with_parent() {}  // Ctrl-C reaches every process of a console
 
 inline std::string own_program() {
     char path[4096] = {};
