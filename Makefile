@@ -112,9 +112,8 @@ compile_commands.json:
 	@$(finish_compile_commands)
 
 clean:
-	@for folder in $(samples:%=samples/%) tests/bench; do $(MAKE) $(call in,$$folder) clean || exit; done
-	@$(MAKE) -s -C tests clean
-	@rm -rf $(BIN_DIR)/install
+	@for folder in $(samples:%=samples/%) tests/bench tests/conformance; do $(MAKE) $(call in,$$folder) clean || exit; done
+	@rm -rf $(BIN_DIR)/install bin/check
 
 define goals_help
 Goals (add -j to build in parallel):

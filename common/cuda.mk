@@ -11,7 +11,13 @@ ifeq ($(wildcard $(this_file)),)
 $(error make cannot include cuda.mk through a path with a space: use a relative path, or copy the common folder into your project)
 endif
 
-BIN_DIR ?= bin
+# These names are too ordinary to be taken from the environment.
+is_unset = $(filter undefined environment,$(origin $(1)))
+problem :=
+emulated :=
+ifneq ($(call is_unset,BIN_DIR),)
+BIN_DIR := bin
+endif
 TOOLKIT_DIR ?= $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/cuda-starter/toolkit
 
 empty :=
@@ -20,6 +26,8 @@ comma := ,
 open := (
 # $(call quote,text) is one shell word that stands for exactly that text.
 quote = '$(subst ','\'',$(1))'
+# The same for a path, whose leading ~ some shells leave as it is.
+quote_path = $(subst ^'~/,"$$HOME"'/,$(if $(filter ~/%,$(firstword $(1))),^)$(call quote,$(1)))
 goals := $(or $(MAKECMDGOALS),all)
 Q := $(if $(filter 1,$(verbose)),,@)
 
@@ -32,13 +40,18 @@ $(foreach switch,dbg emu verbose,$(if $(filter-out 0 1,$($(switch))),\
 # to compile, so that `make help`, `make clean` and `make doctor` work on a broken machine.
 
 # Prints the first nvcc in the documented order. A toolkit that the user named is the only candidate.
+# nvcc finds its other parts beside itself, so a lone link to it is followed.
 toolkit_setting := $(if $(CUDA_PATH),CUDA_PATH,$(if $(CUDA_HOME),CUDA_HOME))
 find_nvcc = \
-    try() { [ -f "$$1" ] && [ -x "$$1" ] && cd "$${1%/*}" >/dev/null && printf '%s\n' "$$PWD/nvcc" && exit; }; \
+    try() { \
+        [ -f "$$1" ] && [ -x "$$1" ] && cd "$${1%/*}" >/dev/null || return; \
+        if [ -L nvcc ] && [ ! -f nvcc.profile ]; then real=$$(readlink -f nvcc) && [ -f "$$real.profile" ] && cd "$${real%/*}"; fi; \
+        printf '%s\n' "$$PWD/nvcc"; exit; \
+    }; \
     newest() { printf '%s\n' "$$@" | sed 's/.*-\([0-9]*\)\.*\([0-9]*\).*/0\1 0\2 &/' | sort -k1,1nr -k2,2nr | cut -d' ' -f3- \
         | while read -r nvcc; do try "$$nvcc"; done | grep . && exit; }; \
-    $(if $(toolkit_setting),try $(call quote,$($(toolkit_setting)))/bin/nvcc; exit;) \
-    try $(call quote,$(TOOLKIT_DIR))/current/bin/nvcc; \
+    $(if $(toolkit_setting),try $(call quote_path,$($(toolkit_setting)))/bin/nvcc; exit;) \
+    try $(call quote_path,$(TOOLKIT_DIR))/current/bin/nvcc; \
     try "$$(command -v nvcc)"; \
     [ -z "$$CONDA_PREFIX" ] || try "$$CONDA_PREFIX/bin/nvcc"; \
     for prefix in "$$VIRTUAL_ENV" "$$CONDA_PREFIX" "$$(dirname "$$(command -v python3)")/.." "$$HOME/.local"; do \
@@ -105,7 +118,7 @@ bad_toolkit_setting := $(if $(found_nvcc),,$(toolkit_setting))
 
 # With no sign of a GPU, goals that run a program emulate, and so do all goals if nvcc is missing too.
 ifneq ($(HOST_ONLY),)
-emulated :=
+# A program with no kernels has nothing to emulate.
 else ifneq ($(emu),)
 emulated := $(filter 1,$(emu))
 else ifeq ($(found_gpu)$(bad_toolkit_setting),)
@@ -205,16 +218,16 @@ endef
 # ---- Part 2: the rules ---------------------------------------------------------------------------
 ifndef TOOLS_ONLY
 
-ifndef PROGRAM
+ifneq ($(call is_unset,PROGRAM),)
 PROGRAM := $(shell basename "$$(pwd)")
 endif
 
 # Lists the paths that match $(1), leaving out hidden folders, output, and whatever is a project,
 # a build tree or an environment of its own.
 find_in_project = $(shell find . ! -name . \( -name '.*' -o -path ./bin -o -path ./build -o -type d -exec sh -c \
-    'for mark in Makefile cuda.mk CMakeCache.txt pyvenv.cfg conda-meta; do [ -e "$$1/$$mark" ] && exit; done' - {} \; \) \
-    -prune -o \( $(1) \) -print | sed -e 's|^\./||' -e 's|[][ :;%=$$&|<>()*?"'\''`\\]|?|g' | sort)
-ifeq ($(origin SOURCES),undefined)
+    'for mark in Makefile cuda.mk emu.mk CMakeCache.txt pyvenv.cfg conda-meta; do [ -e "$$1/$$mark" ] && exit; done' - {} \; \) \
+    -prune -o \( $(1) \) -print | sed -e 's|^\./||' -e 's|^-|?|' -e 's|[][ :;%=$$&|<>()*?"'\''`\\]|?|g' | tr '\043' '?' | sort)
+ifneq ($(call is_unset,SOURCES),)
 SOURCES := $(call find_in_project,-name '*.cu' -o -name '*.cpp' -o -name '*.cc' -o -name '*.cxx')
 endif
 includes := $(addprefix -I,. $(call find_in_project,-type d \( -name include -o -name inc \)) $(wildcard $(common)/inc))
@@ -236,6 +249,8 @@ objects = $(SOURCES:%=$(obj)/%.o)
 
 standard = $(subst gnu++,c++,$(lastword -std=c++17 $(filter -std=%,$(CXXFLAGS))))
 host_flags = $(if $(filter 1,$(dbg)),-g,-O2) $(CPPFLAGS) $(filter-out -std=%,$(CXXFLAGS))
+# Options such as -fopenmp and -pthread concern the linker too.
+link_flags = $(filter -f% -m% -pthread -stdlib=% --coverage,$(CXXFLAGS)) $(LDFLAGS)
 cxx_version := $(if $(found_cxx),$(shell $(cxx) --version 2>/dev/null | head -n 1))
 
 .DEFAULT_GOAL := all
@@ -261,9 +276,9 @@ else ifneq ($(HOST_ONLY),)
 label := c++
 cpp_command = $(cxx) $(standard) $(includes) $(host_flags)
 compile_cpp = $(cpp_command) $(depend) -c $< -o $@.tmp
-link = $(cxx) $(LDFLAGS) $(objects) $(LDLIBS) -pthread $(if $(filter linux,$(found_os)),-ldl) -o $@.tmp
+link = $(cxx) $(link_flags) $(objects) $(LDLIBS) -pthread $(if $(filter linux,$(found_os)),-ldl) -o $@.tmp
 cpp_settings = $(cxx_version) $(cpp_command)
-link_settings = $(LDFLAGS) $(LDLIBS)
+link_settings = $(link_flags) $(LDLIBS)
 sanitize_program = $(error $(PROGRAM) has no kernels to sanitize)
 
 else
@@ -283,10 +298,14 @@ line_flags = $(if $(findstring ",$(CURDIR))$(findstring \,$(CURDIR)),,$(if $(fil
 nvcc_command = $(nvcc) -ccbin $(cxx) -Wno-deprecated-gpu-targets -Xcompiler @$(obj)/$(1).options
 cuda_options = $(host_flags)
 cpp_options = $(host_flags)
+# $(call toolkit_folder,folders,file) is the first of the toolkit's folders that holds the file. Our
+# nvcc may be a script that calls the real one, which then has to say where it is.
+toolkit_folder = $(if $(problem),,$(shell bin=$$(dirname $(nvcc)); \
+    [ -f "$$bin/nvcc.profile" ] || bin=$$($(limited) $(nvcc) -ccbin $(cxx) --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^.. _HERE_=//p' | head -n 1); \
+    cd "$$bin/.." && for folder in $(1); do [ -f "$$folder/$(2)" ] && cd "$$folder" >/dev/null && pwd && break; done))
 # The libraries of a pip or conda toolkit are where neither nvcc nor the loader looks by itself.
-toolkit_libs = $(shell cd "$$(dirname $(nvcc))/.." && for lib in targets/*/lib lib64 lib; do \
-    [ -f "$$lib/libcudart_static.a" ] && cd "$$lib" >/dev/null && pwd && break; done)
-link_options = $(LDFLAGS) $(if $(toolkit_libs),-L$(call quote,$(toolkit_libs)) \
+toolkit_libs := $(call toolkit_folder,targets/*/lib lib64 lib,libcudart_static.a)
+link_options = $(link_flags) $(if $(toolkit_libs),-L$(call quote,$(toolkit_libs)) \
     $(if $(LDLIBS),-Xlinker -rpath -Xlinker $(call quote,$(toolkit_libs))))
 
 compile_cuda = $(call nvcc_command,cuda) $(standard) $(includes) $(device_flags) --threads 0 $(EXTRA_NVCCFLAGS) $(depend) -c $< -o $@.tmp
@@ -295,12 +314,11 @@ link = $(call nvcc_command,link) -forward-unknown-to-host-compiler $(device_flag
 cpp_settings = $(found_nvcc) $(nvcc_version) $(found_cxx) $(cxx_version) $(standard) $(includes) $(host_flags) \
     $(NVCC_PREPEND_FLAGS) $(EXTRA_NVCCFLAGS) $(NVCC_APPEND_FLAGS)
 cuda_settings = $(cpp_settings) $(device_flags)
-link_settings = $(LDFLAGS) $(LDLIBS)
+link_settings = $(link_options) $(LDLIBS)
 
 # clang reads the toolkit's headers for editors. It wants a header and a macro that some toolkits lack,
 # and has only some of the loads and stores with cache hints.
-toolkit_include = $(shell cd "$$(dirname $(nvcc))/.." && for include in targets/*/include include; do \
-    [ -f "$$include/cuda_runtime.h" ] && cd "$$include" >/dev/null && pwd && break; done)
+toolkit_include = $(or $(call toolkit_folder,targets/*/include include,cuda_runtime.h),/usr/include)
 editor_includes = -isystem $(call quote,$(toolkit_include)) -isystem $(call quote,$(toolkit_include)/cccl)
 editor_cuda = --cuda-path=$(call quote,$(toolkit_include)/..) -Wno-unknown-cuda-version \
     -D_NV_RSQRT_SPECIFIER= -idirafter $(BIN_DIR)/.editor -include cache_hints.h
@@ -359,7 +377,9 @@ $(filter %.cu.o,$(objects)): $(obj)/%.o: % $(obj)/cuda.stamp
 $(filter-out %.cu.o,$(objects)): $(obj)/%.o: % $(obj)/cpp.stamp
 	$(call compile,$(compile_cpp))
 
-$(obj)/linked: $(objects) $(obj)/link.stamp $(shell [ -f $(program) ] || echo FORCE)
+# A program that is newer than its stand-in was put there by something else, such as CMake.
+$(obj)/linked: $(objects) $(obj)/link.stamp $$(wildcard $$(filter %.a %.o %.so,$$(LDLIBS))) \
+    $(shell [ -f $(program) ] && [ -z "$$(find $(program) -newer $(obj)/linked 2>&1)" ] || echo FORCE)
 	$(Q)$(link)
 	@mv -f $@.tmp $(program) && touch $@
 	@printf '  built %s\n' $(program)

@@ -4,12 +4,15 @@ TOOLS ?= $(HOME)/.cache/cuda-starter-ci
 LLVM := $(TOOLS)/llvm/bin
 WORK := $(abspath ../bin/check)
 export TOOLS WORK
+ifneq ($(word 2,$(WORK)),)
+$(error The contributors' goals need a checkout with no space in its path)
+endif
 
 # Warnings are errors here, and never for users.
 warnings := -Wall -Wextra -Werror
 STRICT := CXXFLAGS='$(warnings)' EMULATOR_CXXFLAGS='$(warnings)' EXTRA_NVCCFLAGS=--Werror=all-warnings
 
-.PHONY: check lint format clean emulated toolkits doctor unit stand-ins FORCE
+.PHONY: check lint format emulated toolkits doctor unit stand-ins FORCE
 
 # ---- What the tests share ------------------------------------------------------------------------
 
@@ -94,7 +97,3 @@ lint: $(TIDIED:%=tidy/%) emulated toolkits doctor
 
 format:
 	cd .. && $(LLVM)/clang-format -i $(code)
-
-clean:
-	rm -rf ../bin/check
-	$(MAKE) -C conformance clean

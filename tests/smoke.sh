@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs samples and judges them. A sample passes only if it both prints its PASS line and exits with
-# 0, within SMOKE_TIMEOUT seconds.
+# Runs samples and judges them. A sample passes only if it both prints its PASS line (or JSON) and
+# exits with 0, within SMOKE_TIMEOUT seconds.
 #
 #     smoke.sh --bin FOLDER [--show] [--emulated] [--doctor COMMAND] SAMPLE... [-- ARGUMENT...]
 #
@@ -62,9 +62,9 @@ judge() {
     result=FAIL
     if [ "$status" = timeout ]; then
         reason="no result in $timeout s"
-    elif [ "$status" = 0 ] && grep -q '^Result = PASS' "$work/out"; then
+    elif [ "$status" = 0 ] && grep -q -e '^Result = PASS' -e '^  "result": "PASS"' "$work/out"; then
         result=PASS reason=
-    elif [ "$status" = 77 ] && grep -q '^Result = SKIP' "$work/out"; then
+    elif [ "$status" = 77 ] && grep -q -e '^Result = SKIP' -e '^  "result": "SKIP"' "$work/out"; then
         result=SKIP reason=$(sed -n 's/^Result = SKIP: //p' "$work/out")
     elif [ "$status" = 0 ]; then
         reason="exit status 0, but no PASS line"

@@ -31,7 +31,9 @@ as_nvcc() {
 # AddressSanitizer's calls, with the rest of it switched off unless the caller asked for it.
 case $("$compiler" --version) in
     *clang*)
-        hooks='-Wno-unused-command-line-argument -mllvm -asan-instrumentation-with-call-threshold=0
+        # nvcc accepts `register`, and narrowing in braces.
+        hooks='-Wno-register -Wno-c++11-narrowing
+               -Wno-unused-command-line-argument -mllvm -asan-instrumentation-with-call-threshold=0
                -mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_ -mllvm -asan-initialization-order=0'
         hooks_alone='-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0
                      -mllvm -asan-guard-against-version-mismatch=0' ;;

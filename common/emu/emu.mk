@@ -22,10 +22,10 @@ cpp_options = $(standard) $(includes) $(if $(filter 1,$(dbg)),-g,-Og -g1) $(CPPF
     $(filter -D% -U% -I% -std=%,$(EXTRA_NVCCFLAGS)) $(sanitizers)
 compile_cpp = sh $(emu_dir)/compile.sh $(rewriter) $< $@.tmp $@.d.tmp $@ $(cxx) $(cpp_options)
 compile_cuda = $(compile_cpp)
-link = $(cxx) $(sanitizers) $(LDFLAGS) $(objects) $(runtime) $(filter-out -lcudart -lcudart_static -lcuda,$(LDLIBS)) -pthread -o $@.tmp
+link = $(cxx) $(sanitizers) $(link_flags) $(objects) $(runtime) $(filter-out -lcudart -lcudart_static -lcuda,$(LDLIBS)) -pthread -o $@.tmp
 cpp_settings = $(cxx) $(cxx_version) $(cpp_options)
 cuda_settings = $(cpp_settings)
-link_settings = $(LDFLAGS) $(LDLIBS)
+link_settings = $(link_flags) $(LDLIBS)
 
 editor_includes = -isystem $(emu_dir)/include
 editor_cuda = -nocudainc -Wno-unknown-cuda-version -D__CUDACC__ -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions

@@ -6,13 +6,19 @@
 set -eu
 
 common=$(dirname "$0")/..
-case $2 in
-    \~ | \~/*) root=$1$HOME${2#\~} ;;
-    /*) root=$1$2 ;;
-    *) root=${1:-$PWD}/$2 ;;
+# make and some shells leave a leading ~ as it is.
+expanded() { case $1 in \~ | \~/*) printf '%s\n' "$HOME${1#\~}" ;; *) printf '%s\n' "$1" ;; esac; }
+stage=$(expanded "$1")
+prefix=$(expanded "$2")
+case $prefix in
+    /*) root=$stage$prefix ;;
+    *) root=${stage:-$PWD}/$prefix ;;
 esac
 data=share/cuda-starter
 manifest=$root/$data/installed-files
+aside=.before-cuda-starter
+
+is_there() { [ -e "$1" ] || [ -L "$1" ]; }
 
 # The list is in order of making, so it is undone backwards. A folder that others use is kept.
 uninstall() {
@@ -21,7 +27,9 @@ uninstall() {
     printf '%s\n' "$entries" | while IFS= read -r entry; do
         case $entry in
             */) rmdir "$root/$entry" 2>/dev/null || true ;;
-            ?*) rm -f "$root/$entry" ;;
+            ?*)
+                rm -f "$root/$entry"
+                if is_there "$root/$entry$aside"; then mv "$root/$entry$aside" "$root/$entry"; fi ;;
         esac
     done
 }
@@ -37,6 +45,10 @@ make_folder() {
 # copy MODE FILE TO
 copy() {
     make_folder "$(dirname "$3")"
+    if is_there "$root/$3"; then
+        mv "$root/$3" "$root/$3$aside"
+        printf 'The %s that was there is kept as %s, until make uninstall.\n' "$3" "$3$aside"
+    fi
     printf '%s%s\n' "$made" "$3" >>"$manifest"
     made=
     install -m "$1" "$2" "$root/$3"

@@ -86,7 +86,7 @@ inline std::vector<std::string> assessment_notes(const Settings& settings,
     }
     if (!slow.empty()) {
         notes.push_back("Speed: lower than expected (" + starter::join(slow, ", ") +
-                        "). If the GPU is otherwise idle, run `make doctor`.");
+                        "). If the GPU is otherwise idle, run `make doctor` or cudaDoctor.");
     } else if (fine.size() == notes.size()) {
         notes.emplace_back("Speed: as expected for this hardware.");
     } else if (!fine.empty()) {

@@ -63,11 +63,12 @@ class Transfer {
             by_cpu ? count_right_share(destination_, words, bytes)
                    : count_right_on_device(destination_, words, bytes, counter_.data(), stream_);
         if (right == words) return;
-        throw starter::Failure(starter::format(
-            "GPU %d %s of %s: %llu of its 8-byte words arrived wrong.\n"
-            "  Next step: run `make doctor`. If it happens again, suspect the hardware.",
-            device_, names_of(direction_).plain, starter::format_bytes(bytes).c_str(),
-            words - right));
+        throw starter::Failure(
+            starter::format("GPU %d %s of %s: %llu of its 8-byte words arrived wrong.\n"
+                            "  Next step: run `make doctor` or cudaDoctor. If it happens again, "
+                            "suspect the hardware.",
+                            device_, names_of(direction_).plain,
+                            starter::format_bytes(bytes).c_str(), words - right));
     }
 
     // The total time of `copies` copies, back to back.

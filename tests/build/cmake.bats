@@ -18,6 +18,8 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
 @test "CMake 3.25 and Makefiles build for the GPUs present" {
     copy_project sdk && cd sdk
     cmake --version | grep -q 'version 3.25'
+    run cmake -B bad -DSMS=35
+    expect 1 'SMS=35'
     script ../path/nvidia-smi 'echo 8.6'
     PATH=$PWD/../path:$PATH run cmake --preset release -G 'Unix Makefiles'
     expect 0 'CUDA architectures: 86'
@@ -38,7 +40,10 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     expect 0 'CUDA architectures: 75;80;90;100;'
     "$CMAKE4" --build --preset release
     [[ -x 'bin/linux/release/my app' ]]
-    cmake --preset emurelease -G Ninja && cmake --build --preset emurelease -j 1
+    mv src later && touch later/Makefile
+    cmake --preset emurelease -G Ninja
+    mkdir -p new/build && mv later/twice.cu new/build
+    cmake --build --preset emurelease -j 1
     run 'bin/linux/emurelease/my app'
     expect 0 42
 }

@@ -22,6 +22,8 @@ conforms() {
     expect 0 'No NVIDIA GPU was found' 'Result = PASS (emulated'
     run make sanitize CXXFLAGS=-O0
     expect 0 'found nothing in 8 samples (emulated'
+    make clean
+    [[ -z $(find bin -type f) ]]
 }
 
 @test "source from Windows builds, and errors point at the user's lines" {

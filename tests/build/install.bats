@@ -11,7 +11,7 @@ setup_file() {
     make -C sdk dist
     tar xzf sdk/cuda-starter-*.tar.gz && rm -r sdk && mv cuda-starter-* source
     [[ ! -e source/bin/linux ]]
-    write "$INSTALLED/bin/not-ours"
+    write "$INSTALLED/bin/deviceQuery" theirs
     make -C source install DESTDIR="$STAGE" emu=1 CXXFLAGS=-O0
     git -C source init -q && git -C source add . && git -C source -c user.name=test -c user.email=test@example.org commit -qm test
     git clone -q --bare source source.git
@@ -54,8 +54,9 @@ consumer() {
     [[ -z $(find build -name 'helloWorld.dir') ]]
 }
 
-@test "uninstall removes exactly what install made" {
+@test "uninstall removes exactly what install made, and puts back what it replaced" {
     cp -R "$STAGE" stage
     make -C "$ROOT" uninstall DESTDIR="$PWD/stage"
-    [[ $(cd "stage$PREFIX" && find . | sort | xargs) == '. ./bin ./bin/not-ours' ]]
+    [[ $(cd "stage$PREFIX" && find . | sort | xargs) == '. ./bin ./bin/deviceQuery' ]]
+    [[ $(cat "stage$PREFIX/bin/deviceQuery") == theirs ]]
 }

@@ -37,6 +37,8 @@ clangd_accepts() {
     write taken/main.cu mine
     new "$PWD/taken"
     expect 2 'is not empty'
+    new "$PWD/typo/../taken"
+    expect 2 'a folder that does not exist'
     [[ $(ls -A taken) == main.cu && $(cat taken/main.cu) == mine ]]
     new "$PWD/taken/main.cu"
     expect 2 'is not a folder'

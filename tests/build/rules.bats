@@ -38,6 +38,33 @@ project() {
     [[ $(find bin -type f) == bin/linux/release/notes.txt ]]
 }
 
+@test "another toolkit, a changed library and a replaced program each link again" {
+    project app
+    write main.cu 'int value();' 'int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); return value(); }'
+    library() { write ../value.cpp "int value() { return $1; }" && g++ -c ../value.cpp -o ../value.o; }
+    export LDLIBS=../value.o SOURCES=/usr/src
+    library 0 && make run CUDA_PATH="$TOOLS/cuda-13.2"
+    export CUDA_PATH=$TOOLS/cuda-12.9
+    make run emu=0
+    library 3
+    run make run
+    expect 2 'Error 3'
+    sleep 0.1 && cp /bin/true bin/linux/release/app
+    run make run
+    expect 2 'Error 3'
+}
+
+@test "nvcc works through a link or a script, and a flag such as -fopenmp reaches the linker" {
+    project app
+    write main.cu '#include <omp.h>' 'int main() { return omp_get_max_threads() < 1; }'
+    mkdir -p ../link/bin && ln -s "$TOOLS/cuda-13.2/bin/nvcc" ../link/bin
+    # shellcheck disable=SC2088 # make is to expand it
+    HOME=$BATS_TEST_TMPDIR make run CUDA_PATH='~/link' CXXFLAGS=-fopenmp
+    script ../script/bin/nvcc "exec $TOOLS/cuda-13.2/bin/nvcc \"\$@\""
+    make compile_commands.json CUDA_PATH=../script
+    jq -e 'any(.[0].arguments[]; test("cuda-13.2/targets/.*/include$"))' compile_commands.json
+}
+
 @test "an interrupted build leaves nothing that looks finished" {
     project app
     small_kernel main.cu
@@ -87,9 +114,16 @@ project() {
     expect 2 'use dbg=1 or dbg=0'
     run make SMS=11
     expect 2 'cannot build for SMS="11"'
-    small_kernel 'a b.cu'
-    run make
-    expect 2 'rename the file'
+    for name in 'a b.cu' 'a#b.cu' -a.cu; do
+        small_kernel "./$name"
+        run make
+        expect 2 'rename the file'
+        rm "./$name"
+    done
+    cp -R "$ROOT/common/emu" .
+    run make -n emu=1
+    expect 0 main.cu
+    refute 'emulate emu/'
     run make help
     expect 0 'make run' HOST_COMPILER
 }

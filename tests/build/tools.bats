@@ -32,6 +32,8 @@ chooses() {
     fake_nvcc home && fake_nvcc 'named one'
     CUDA_HOME=$PWD/home chooses home /usr/bin/g++
     CUDA_HOME=$PWD/home CUDA_PATH="$PWD/named one" chooses 'named one' /usr/bin/g++
+    write home/bin/nvcc.profile && mkdir -p link/bin && ln -s ../../home/bin/nvcc link/bin
+    CUDA_PATH=$PWD/link chooses home /usr/bin/g++
     show CUDA_PATH=/nowhere run
     expect 0 '|release|CUDA_PATH=/nowhere holds no bin/nvcc'
 }

@@ -27,9 +27,10 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
 }
 
 @test "a kernel that is given host memory" {
-    for kind in heap-pointer stack-pointer global-pointer constant-pointer pointer-in-struct; do
+    for kind in heap-pointer stack-pointer global-pointer constant-pointer pointer-in-struct host-reference; do
         gives "$kind" 1 "kernel '" 'ordinary host memory' cudaErrorIllegalAddress
     done
+    gives variable-by-name 1 "variable 'on_device'" cudaGetSymbolAddress
     gives null-pointer 1 'through a null pointer'
 }
 
@@ -37,6 +38,7 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
     gives just-past 1 "kernel 'write_at', block (0,0,0), thread (0,0,0) wrote 4 bytes at byte 400, past the end of $ALLOCATION" '(400 bytes)'
     gives far-past 1 "past the end of $ALLOCATION"
     gives before 1 "before the start of $ALLOCATION"
+    gives below-zero 1 "went below 0, meant as 4 bytes before the start of $ALLOCATION"
     gives memset-past 1 'wrote 401 bytes'
     gives shared-past 1 "past the end of the __shared__ variable 'first'"
     gives dynamic-unsized 1 'third parameter (0 bytes)'
@@ -48,6 +50,7 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
 @test "use after free, and bad frees" {
     for user in kernel copy host; do gives "$user-after-free" 1 'use after free' 'mistakes.cu:'; done
     gives double-free 1 "double free: cudaFree was given $ALLOCATION"
+    gives free-after-reset 1 'from before cudaDeviceReset'
     gives free-host-pointer 1 'memory that CUDA did not allocate'
 }
 
@@ -65,6 +68,8 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
     gives outside-mask 1 'leaves it out'
     gives waits-for-block 1 'is spinning on memory'
 }
+
+@test "a long loop over the same memory is no mistake" { COMPILERS=g++ gives long-loop 0 cudaSuccess; }
 
 @test "fresh memory is poison, and the two orders expose missing waits" {
     gives poison 0 -1

@@ -19,6 +19,13 @@ smoke() { run sh "$ROOT/tests/smoke.sh" --bin . "$@"; }
     expect 1 'no result in 1 s' '1 passed, 1 failed'
 }
 
+@test "JSON's verdict counts as the line" {
+    script good 'echo "  \"result\": \"PASS\","'
+    script bad 'echo "  \"result\": \"FAIL\","'
+    smoke good bad
+    expect 1 'PASS  good' 'FAIL  bad'
+}
+
 @test "skips alone are no pass" {
     script skips 'echo Result = SKIP: no' 'exit 77'
     smoke skips

@@ -6,7 +6,7 @@
 MAKEFLAGS += --no-print-directory
 MAKECMDGOALS ?= test
 TOOLS_ONLY := 1
-BIN_DIR ?= ../../bin
+BIN_DIR = ../../bin
 include ../../common/cuda.mk
 
 programs := $(patsubst %/,%,$(wildcard */))

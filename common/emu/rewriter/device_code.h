@@ -19,9 +19,25 @@ struct DeviceFunction {
     Names volatile_names;
 };
 
-// The body becomes a lambda, which the runtime calls once for each thread. It captures the
-// parameters by value, and the kernel stays a function of its own, so that its address identifies
-// it.
+// ", &a, &b" for the parameters that are references, which must not be copied.
+inline std::string reference_captures(const Source& source, std::size_t open) {
+    std::string captures;
+    bool in_default = false;
+    for (std::size_t i = open + 1; i < source[open].partner; i = source.after(i)) {
+        if (source[i].is_any({"=", ","})) in_default = source[i].is("=");
+        std::size_t name = source[i].is("(") ? i + 1 : i;  // as in `int (&array)[4]`
+        if (in_default || !source[name].is("&")) continue;
+        while (source[++name].is_any({".", "__restrict__"})) {
+        }
+        if (source[name].kind != Kind::word) continue;
+        captures +=
+            ", &" + std::string(source[name].text) + (source[name - 1].is(".") ? "..." : "");
+    }
+    return captures;
+}
+
+// The body becomes a lambda, which captures the parameters and which the runtime calls once for
+// each thread. The kernel stays a function of its own, so that its address identifies it.
 inline void wrap_kernel(const Source& source, const Declaration& kernel, std::size_t keyword,
                         const std::string& name, Edits& edits) {
     std::string bounds;
@@ -35,7 +51,8 @@ inline void wrap_kernel(const Source& source, const Declaration& kernel, std::si
                        "__PRETTY_FUNCTION__;"
                        " ::cuda_emu::run(\"" +
                            name + "\", ::cuda_emu::most_threads(" + bounds +
-                           "), ::cuda_emu::Closure{[=]() mutable {");
+                           "), ::cuda_emu::Closure{[=" +
+                           reference_captures(source, kernel.parameters) + "]() mutable {");
     edits.insert_before(source[source[kernel.end].partner], "}}); ");
 }
 
@@ -62,8 +79,8 @@ inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunct
         refuse(token, "inline PTX");
     } else if (token.is("printf")) {
         if (redirect_call(source, i, edits)) edits.insert_after(source[i + 1], position + ", ");
-    } else if (token.is_any(
-                   {"malloc", "free", "memcpy", "memset", "__assert_fail", "__assert_rtn"})) {
+    } else if (token.is_any({"malloc", "free", "memcpy", "memset", "clock", "__assert_fail",
+                             "__assert_rtn"})) {
         redirect_call(source, i, edits);
     } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") &&
                source[i + 2].is(")")) {

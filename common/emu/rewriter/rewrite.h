@@ -59,10 +59,10 @@ class Rewriter {
             if (!source_[i + 1].is("("))
                 fail(token, "__launch_bounds__ needs a number of threads in parentheses");
             edits_.erase(i, source_.after(i + 1));
-        } else if (token.is("volatile")) {
-            if (!token.in_system_header)
-                note_volatile_name(source_, i,
-                                   function_ ? function_->volatile_names : volatile_names_);
+        } else if (token.is("volatile") || volatile_types_.count(token.text) != 0) {
+            if (!token.in_system_header && !note_volatile_type(source_, i, volatile_types_))
+                note_volatile_names(source_, i,
+                                    function_ ? function_->volatile_names : volatile_names_);
         } else if (function_) {
             read_device_word(i, *function_);
         }
@@ -115,6 +115,7 @@ class Rewriter {
     const Source& source_;
     Edits edits_;
     std::optional<DeviceFunction> function_;
+    Names volatile_types_;
     Names volatile_names_;            // of those outside device functions
     std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once
 };

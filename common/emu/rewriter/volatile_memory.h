@@ -14,21 +14,47 @@ namespace rewriter {
 
 using Names = std::set<std::string_view>;
 
-inline void note_volatile_name(const Source& source, std::size_t keyword, Names& names) {
+inline bool is_declared_name(const Source& source, std::size_t i) {
+    return source[i].kind == Kind::word && source[i + 1].is_any({"=", ",", ")", ";", "["});
+}
+
+// Notes what a declaration names, given the word that makes its type volatile.
+inline void note_volatile_names(const Source& source, std::size_t keyword, Names& names) {
     constexpr std::size_t kLongestType = 16;
-    for (std::size_t i = keyword + 1; i < keyword + kLongestType && !source[i].closes(); ++i) {
-        if (source[i].kind == Kind::word && source[i + 1].is_any({"=", ",", ")", ";", "["})) {
-            names.insert(source[i].text);
-            return;
-        }
+    constexpr std::size_t kLongestList = 200;
+    std::size_t i = keyword + 1;
+    for (; !is_declared_name(source, i); ++i) {
+        if (i == keyword + kLongestType || source[i].closes()) return;
     }
+    names.insert(source[i].text);
+    for (std::size_t steps = 0;
+         steps < kLongestList && !ends_statement(source[i]) && !source[i].closes();
+         ++steps, i = source.after(i)) {
+        const std::size_t next = source[i + 1].is("*") ? i + 2 : i + 1;
+        if (source[i].is(",") && is_declared_name(source, next)) names.insert(source[next].text);
+    }
+}
+
+// Notes the name that a typedef or `using` gives to a volatile type. Returns whether this is one.
+inline bool note_volatile_type(const Source& source, std::size_t keyword, Names& types) {
+    if (source[keyword - 1].is("=") && source[keyword - 3].is("using")) {
+        types.insert(source[keyword - 2].text);
+        return true;
+    }
+    if (!source[keyword - 1].is("typedef") && !source[keyword - 2].is("typedef")) return false;
+    note_volatile_names(source, keyword, types);
+    return true;
 }
 
 // Older code relies on a warp's lanes running in step, and marks the memory volatile. So the lanes
 // meet on either side of such a store: `v[i] += x;` becomes `v[i] += in_step(x), in_step(0);`.
 inline void keep_lanes_in_step(const Source& source, std::size_t name, Edits& edits) {
-    if (!source[name + 1].is("[") || !source[name - 1].is_any({";", "{", "}", ")", "else"})) return;
-    std::size_t equals = source.after(name + 1);
+    const std::size_t first = source[name - 1].is("*") ? name - 1 : name;
+    if (!source[first - 1].is_any({";", "{", "}", ")", "else"})) return;
+    if (first == name && !source[name + 1].is("[")) return;
+    std::size_t equals = name + 1;
+    while (source[equals].is_any({"[", "."}))
+        equals = source[equals].is(".") ? equals + 2 : source.after(equals);
     if (source[equals].is_any({"+", "-", "*", "/", "&", "|", "^"})) ++equals;
     if (!source[equals].is("=") || source.pair(equals, "==") || source[equals + 1].is("{")) return;
     std::size_t end = equals;

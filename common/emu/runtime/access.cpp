@@ -84,10 +84,42 @@ bool is_reachable(const Region& region) {
            (device().peers >> static_cast<unsigned>(region.device) & 1U) != 0;
 }
 
+// As in `kernel<<<1, 1>>>(device_array)`. Here both sides have one address for it; on a GPU, not.
+bool was_passed_by_name(const Region& region) {
+    return region.is_variable && !region.host_may_touch() && !region.address_known &&
+           is_pointed_to_by_an_argument(region.span);
+}
+
+// For an address that is in no region's margins.
+std::optional<std::string> likely_place_of(const void* address) {
+    const auto earlier_by = [&](std::uint64_t bytes) {
+        return static_cast<const char*>(address) - bytes;
+    };
+    for (const std::uint64_t element_bytes : {1, 2, 4, 8, 16}) {
+        const char* meant = earlier_by(element_bytes << 32U);
+        const Region* region = find_region(meant);
+        if (region == nullptr || meant >= region->span.begin) continue;
+        return "at an unsigned index that went below 0, meant as " +
+               place_text(meant, region->span, region->name);
+    }
+    constexpr std::uint64_t kFarthestStray = 64;
+    for (std::uint64_t distance = 1; distance <= kFarthestStray; ++distance) {
+        const Region* region = find_region(earlier_by(distance));
+        if (region == nullptr) continue;
+        return place_text(address, region->span, region->name) +
+               ", or else in ordinary host memory";
+    }
+    return std::nullopt;
+}
+
 std::string place_of(const void* address) {
     if (const Region* region = find_region(address)) {
         std::string place = place_text(address, region->span, region->name);
         if (region->freed) return place + ", which was freed (use after free)";
+        if (was_passed_by_name(*region))
+            return place +
+                   ", through the host's address of it: use it by name in the kernel, or pass what "
+                   "cudaGetSymbolAddress gives";
         if (is_reachable(*region)) return place;
         return place + format(", which is on device %d, from device %d without peer access",
                               region->device, current_index());
@@ -95,6 +127,7 @@ std::string place_of(const void* address) {
     if (const BlockVariable* variable = nearest_block_variable(address))
         return place_text(address, variable->span, name_of(*variable));
     if (reinterpret_cast<std::uintptr_t>(address) < 0x10000) return "through a null pointer";
+    if (const std::optional<std::string> place = likely_place_of(address)) return *place;
     return format(
         "at %p, which is ordinary host memory or a stray address: a kernel needs memory from "
         "cudaMalloc, "
@@ -105,7 +138,8 @@ std::string place_of(const void* address) {
 std::optional<Span> find_owned(const void* address, std::size_t bytes, bool writes) {
     Region* region = find_region(address);
     if (region == nullptr) return find_outside_regions(address, bytes, writes);
-    if (region->freed || !region->span.holds(address, bytes) || !is_reachable(*region))
+    if (region->freed || !region->span.holds(address, bytes) || !is_reachable(*region) ||
+        was_passed_by_name(*region))
         return std::nullopt;
     open(*region);
     return region->span;

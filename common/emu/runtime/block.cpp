@@ -23,6 +23,7 @@ constexpr unsigned kNobody = ~0U;
 
 Block state;
 bool progressed = false;
+bool may_be_computing = false;  // a thread repeats itself, but not on an atomic or a volatile
 std::clock_t stalled_since = 0;
 
 unsigned lowest(unsigned lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
@@ -50,16 +51,22 @@ unsigned highest(unsigned lanes) { return 31 - static_cast<unsigned>(__builtin_c
 }
 
 void fail_if_stalled() {
-    if (std::exchange(progressed, false)) {
-        stalled_since = std::clock();
-    } else if (std::clock() - stalled_since > kLongestStall) {
-        const HostWork work;
+    const bool may_end = std::exchange(may_be_computing, false);
+    if (std::exchange(progressed, false)) stalled_since = std::clock();
+    if (std::clock() - stalled_since <= kLongestStall) return;
+
+    const HostWork work;
+    const std::string rule =
+        "Blocks run one at a time here, and on a GPU in no promised order, so one must not wait "
+        "for another";
+    if (!may_end) {
         fail_kernel(
-            block_text() +
-                " is spinning on memory that none of its threads will change. Blocks run one at a "
-                "time here, and on a GPU in no promised order, so one must not wait for another",
+            block_text() + " is spinning on memory that none of its threads will change. " + rule,
             cudaErrorLaunchTimeout);
     }
+    static bool told = false;
+    if (!std::exchange(told, true))
+        note(block_text() + " keeps using the same memory, and may only be slow. " + rule + ".");
 }
 
 // When every warp has had its turn. Returns false if the block has finished.
@@ -189,6 +196,7 @@ void end_slice() {
     const bool repeats =
         std::exchange(state.threads[state.running].last_trail, slice.trail) == slice.trail;
     progressed = progressed || !repeats;
+    may_be_computing = may_be_computing || !slice.spun;
     if (repeats || ++slices % kSlicesBetweenPauses == 0) {
         state.warps[state.running / kWarpLanes].paused |= 1U << lane();
         wait();
@@ -198,6 +206,7 @@ void end_slice() {
 
 void spin() {
     if (!running_kernel) return;
+    slice.spun = true;
     slice.accesses_left -= kSliceAccesses / 8;
     if (slice.accesses_left <= 0) end_slice();
 }

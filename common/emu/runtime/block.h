@@ -77,8 +77,9 @@ void release_barrier();
 struct Slice {
     Span stack;
     int accesses_left = 0;
-    std::uintptr_t trail =
-        0;  // the sum of the addresses used, which repeats if the thread is spinning
+    // The sum of the addresses used, which repeats if the thread is spinning.
+    std::uintptr_t trail = 0;
+    bool spun = false;
 };
 inline Slice slice;
 inline thread_local bool running_kernel = false;

@@ -101,3 +101,5 @@ void __trap() {
 long long clock64() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
+
+clock_t cuda_emu_clock() { return running_kernel ? static_cast<clock_t>(clock64()) : clock(); }

@@ -145,7 +145,10 @@ void release_all(int device) {
             owned.push_back(&region);
         if (!region.values.empty()) region.values[static_cast<std::size_t>(device)].clear();
     }
-    for (Region* region : owned) release(*region);
+    for (Region* region : owned) {
+        region->name += " from before cudaDeviceReset";
+        release(*region);
+    }
 }
 
 void open(Region& region) {

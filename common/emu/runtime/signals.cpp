@@ -19,6 +19,8 @@ std::string host_mistake(const void* address, const Region& region) {
     if (region.freed)
         return "use after free: host code touched memory " + place + ", which was freed";
     if (region.host_may_touch()) return "host code touched memory " + place;
+    if (address < region.span.begin)  // where free looks for its own notes
+        return "host code touched device memory, " + place + ": to free it, use cudaFree";
     return "host code touched device memory, " + place +
            ": copy it with cudaMemcpy, or use cudaMallocManaged";
 }

@@ -31,7 +31,8 @@ inline std::string cuda_version_text(int version) {
 inline Advice driver_advice(const ErrorFacts& facts) {
     if (facts.driver_version == 0) {
         return {"no NVIDIA driver is installed, or this container was started without its GPUs",
-                "install the NVIDIA driver (`make doctor` says how); with no NVIDIA GPU, use "
+                "install the NVIDIA driver (`make doctor` or cudaDoctor says how); with no NVIDIA "
+                "GPU, use "
                 "`make run emu=1`"};
     }
     const std::string driver = cuda_version_text(facts.driver_version);
@@ -81,7 +82,7 @@ inline std::optional<Advice> advise(const ErrorFacts& facts) {
         const char* cause;
         const char* next_step;
     };
-    static constexpr const char* kDoctor = "run `make doctor`";
+    static constexpr const char* kDoctor = "run `make doctor` or cudaDoctor";
     static constexpr const char* kSanitize = "run `make sanitize` to find the line";
     static constexpr Row kRows[] = {
         {1, "an argument is out of range, or a pointer is of the wrong kind",

@@ -58,9 +58,10 @@ inline ErrorFacts gather_error_facts(cudaError_t status, const CallSite& site) {
 }
 
 inline std::string describe_error(cudaError_t status, const CallSite& site) {
-    const Advice advice = advise(gather_error_facts(status, site))
-                              .value_or(Advice{cudaGetErrorString(status),
-                                               "run `make doctor`, then `make sanitize`"});
+    const Advice advice =
+        advise(gather_error_facts(status, site))
+            .value_or(Advice{cudaGetErrorString(status),
+                             "run `make doctor` or cudaDoctor, then `make sanitize`"});
     return format("CUDA error at %s:%d code=%d(%s) \"%s\"\n  Likely cause: %s.\n  Next step: %s.",
                   site.file, site.line, static_cast<int>(status), cudaGetErrorName(status),
                   site.call, advice.cause.c_str(), advice.next_step.c_str());

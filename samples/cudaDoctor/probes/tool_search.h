@@ -79,7 +79,11 @@ inline std::string choose_nvcc() {
     const Lines candidates = setting.empty()
                                  ? installed_nvccs()
                                  : matching(environment(setting.c_str()), kNvccInToolkit);
-    return !candidates.empty() && is_program(candidates.front()) ? candidates.front() : "";
+    if (candidates.empty() || !is_program(candidates.front())) return "";
+    // nvcc finds its other parts beside itself, so a lone link to it is followed.
+    const std::string& nvcc = candidates.front();
+    return !exists(nvcc + ".profile") && exists(real_path(nvcc) + ".profile") ? real_path(nvcc)
+                                                                              : nvcc;
 }
 
 // An activated conda environment names its compiler in NVCC_PREPEND_FLAGS. As in make, it becomes

@@ -36,6 +36,7 @@ void* cuda_emu_malloc(size_t bytes);
 void cuda_emu_free(void* pointer);
 void* cuda_emu_memcpy(void* to, const void* from, size_t bytes);
 void* cuda_emu_memset(void* to, int value, size_t bytes);
+clock_t cuda_emu_clock();
 
 // What assert calls, on Linux and on macOS.
 [[noreturn]] void cuda_emu_assert_fail(const char* test, const char* file, unsigned line,

@@ -117,6 +117,7 @@ struct cudaDeviceProp {
     int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, singleToDoublePrecisionPerfRatio;
     int maxTexture1D, maxTexture2D[2], maxTexture3D[3], maxTexture1DLayered[2],
         maxTexture2DLayered[3];
+    int maxTexture1DLinear, maxTextureCubemap, maxSurface1D, maxSurface2D[2], maxSurface3D[3];
     int pciBusID, pciDeviceID, pciDomainID, tccDriver, integrated, isMultiGpuBoard, ECCEnabled,
         computeMode;
     int deviceOverlap, asyncEngineCount, concurrentKernels, kernelExecTimeoutEnabled,
