@@ -20,7 +20,6 @@ setup_file() {
 
 # consumer LINE...: a project that gets the headers by these lines builds and runs.
 consumer() {
-    # shellcheck disable=SC2016 # for CMake to expand
     write CMakeLists.txt 'cmake_minimum_required(VERSION 3.25)' 'project(user CXX CUDA)' "$@" 'add_executable(user main.cu)' \
         'target_link_libraries(user PRIVATE CudaStarter::helper)'
     write main.cu '#include <helper_cuda.h>' 'int main() { std::puts(starter::kVersion); }'

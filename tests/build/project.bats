@@ -42,7 +42,6 @@ clangd_accepts() {
     [[ $(ls -A taken) == main.cu && $(cat taken/main.cu) == mine ]]
     new "$PWD/taken/main.cu"
     expect 2 'is not a folder'
-    # shellcheck disable=SC2016 # the name is the test
     for name in -app .app 'a;b' '$(shell touch ran)'; do
         new "$PWD/$name"
         expect 2 "cannot be a program's name"

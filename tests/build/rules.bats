@@ -68,7 +68,6 @@ project() {
 @test "an interrupted build leaves nothing that looks finished" {
     project app
     small_kernel main.cu
-    # shellcheck disable=SC2016 # for the script to expand
     script ../cuda/bin/nvcc 'case "$* " in *" -c "*) for last; do :; done; echo half >"$last"; kill -9 $PPID ;; *) exec nvcc "$@" ;; esac'
     run make CUDA_PATH=../cuda
     [[ $status != 0 && -z $(find bin -name '*.o' -o -name app -type f) ]]
@@ -129,7 +128,6 @@ project() {
 }
 
 @test "a folder's name is never run as a command" {
-    # shellcheck disable=SC2016 # the name is the test
     project 'a`touch ran`'
     small_kernel main.cu
     run make

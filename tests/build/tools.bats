@@ -1,13 +1,11 @@
 # How make finds its tools and chooses between GPU and emulator, and that the doctor agrees with it.
 load ../helpers
 
-# shellcheck disable=SC2016 # for the script to expand
 fake_nvcc() {
     script "$1/bin/nvcc" 'case $1 in' '--version) echo "release 13.0, V13.0.1" ;;' '--list-gpu-code) printf "sm_%s\n" 120 75 80 86 90 ;;' \
         '-ccbin) case $2 in *"${ACCEPTS-}") ;; *) echo "error: unsupported GNU version" >&2; exit 1 ;; esac ;;' 'esac'
 }
 
-# shellcheck disable=SC2016 # for make to expand
 show() {
     write show.mk 'TOOLS_ONLY := 1' "include $ROOT/common/cuda.mk" 'all run: ; @echo "$(found_nvcc)|$(found_cxx)|$(sms)|$(config)|$(problem)"'
     run make -s -f show.mk "$@"

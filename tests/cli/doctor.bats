@@ -12,7 +12,6 @@ healthy_machine() {
     write system/proc/modules 'nvidia_uvm 1 0 - Live 0x0' 'nvidia 1 1 nvidia_uvm, Live 0x0'
     write system/proc/driver/nvidia/version 'NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.178.04  Release Build'
     for node in nvidia0 nvidiactl nvidia-uvm; do write system/dev/$node; done
-    # shellcheck disable=SC2016 # for the script to expand
     script cuda/bin/nvcc 'case $1 in --version) echo "release 13.2, V13.2.51" ;; --list-gpu-code) echo sm_75 sm_90 ;; esac'
     hide_toolkits
     export CUDA_PATH=$PWD/cuda LD_LIBRARY_PATH=$WORK/driver

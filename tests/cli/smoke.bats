@@ -33,7 +33,6 @@ smoke() { run sh "$ROOT/tests/smoke.sh" --bin . "$@"; }
 }
 
 @test "emulated samples must pass in reverse order too, and the doctor is skipped" {
-    # shellcheck disable=SC2016 # for the script to expand
     script racy '[ "$CUDA_EMU_ORDER" = reverse ] || echo Result = PASS'
     smoke --emulated racy cudaDoctor
     expect 1 'reverse order' 'SKIP  cudaDoctor' 'no GPU was tested'
