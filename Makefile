@@ -40,7 +40,7 @@ doctor = MAKEFLAGS= $(MAKE) $(call in,samples/cudaDoctor) && $(doctor_program) $
 after_failure = $(if $(emulated),:,printf '\n== Asking the doctor why\n'; $(doctor))
 build = $(MAKE) $(findings) built built_samples='$(1)'
 smoke = sh tests/smoke.sh $(if $(emulated),--emulated) --bin $(out) --doctor $(call quote,$(after_failure))
-path = $(call quote,$(value $(1)))
+path = $(call quote_path,$(value $(1)))
 
 .DEFAULT_GOAL := all
 .PHONY: all built tools $(samples) run test doctor sanitize bench check lint format clean help \
@@ -90,7 +90,7 @@ check lint format:
 
 toolkit:
 	@$(MAKE) $(call in,samples/cudaDoctor)
-	@sh common/project/toolkit.sh $(call quote,$(TOOLKIT_DIR)) $(call quote,$(TOOLKIT_VERSION)) $(doctor_program)
+	@sh common/project/toolkit.sh $(call quote_path,$(TOOLKIT_DIR)) $(call quote,$(TOOLKIT_VERSION)) $(doctor_program)
 
 new:
 	@sh common/project/cuda-new -- $(call path,DIR)

@@ -27,7 +27,7 @@ open := (
 # $(call quote,text) is one shell word that stands for exactly that text.
 quote = '$(subst ','\'',$(1))'
 # The same for a path, whose leading ~ some shells leave as it is.
-quote_path = $(subst ^'~/,"$$HOME"'/,$(if $(filter ~/%,$(firstword $(1))),^)$(call quote,$(1)))
+quote_path = $(subst ^'~,"$$HOME"',$(if $(filter ~/%,$(firstword $(1)/)),^)$(call quote,$(1)))
 goals := $(or $(MAKECMDGOALS),all)
 Q := $(if $(filter 1,$(verbose)),,@)
 
@@ -392,7 +392,7 @@ $(obj)/linked: $(objects) $(obj)/link.stamp $$(wildcard $$(filter %.a %.o %.so,$
 compile-entries:
 	$(stop_on_problem)
 	@$(editor_files)
-	@text() { printf %s "$$1" | sed -e 's/[\\"]/\\&/g' -e 's/.*/"&"/'; }; \
+	@text() { printf '%s\n' "$$1" | sed -e 's/[\\"]/\\&/g' -e 's/.*/"&"/'; }; \
 	for file in $(SOURCES) $(call find_in_project,-name '*.cuh' -o -name '*.h' -o -name '*.hpp'); do \
 	    case $$file in \
 	        $(if $(HOST_ONLY),*,*.cpp | *.cc | *.cxx)) set -- -x c++ ;; \

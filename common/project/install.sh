@@ -6,13 +6,9 @@
 set -eu
 
 common=$(dirname "$0")/..
-# make and some shells leave a leading ~ as it is.
-expanded() { case $1 in \~ | \~/*) printf '%s\n' "$HOME${1#\~}" ;; *) printf '%s\n' "$1" ;; esac; }
-stage=$(expanded "$1")
-prefix=$(expanded "$2")
-case $prefix in
-    /*) root=$stage$prefix ;;
-    *) root=${stage:-$PWD}/$prefix ;;
+case $2 in
+    /*) root=$1$2 ;;
+    *) root=${1:-$PWD}/$2 ;;
 esac
 data=share/cuda-starter
 manifest=$root/$data/installed-files

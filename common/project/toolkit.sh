@@ -11,7 +11,6 @@ common=$(cd "$(dirname "$0")/.." && pwd)
 wanted=$2
 doctor=$3
 case $1 in
-    \~/*) folder=$HOME/${1#\~/} ;;
     /*) folder=$1 ;;
     *) folder=$PWD/$1 ;;
 esac

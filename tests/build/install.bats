@@ -53,6 +53,14 @@ consumer() {
     [[ -z $(find build -name 'helloWorld.dir') ]]
 }
 
+@test "a ~ that the shell left alone is the home folder" {
+    for setting in PREFIX=\~ PREFIX=\~/opt DESTDIR=\~/stage; do
+        HOME=$PWD run env -u PREFIX make -s -C "$ROOT" uninstall "$setting"
+        expect 0 "not installed in $PWD"
+        refute '~'
+    done
+}
+
 @test "uninstall removes exactly what install made, and puts back what it replaced" {
     cp -R "$STAGE" stage
     make -C "$ROOT" uninstall DESTDIR="$PWD/stage"

@@ -61,7 +61,7 @@ project() {
     # shellcheck disable=SC2088 # make is to expand it
     HOME=$BATS_TEST_TMPDIR make run CUDA_PATH='~/link' CXXFLAGS=-fopenmp
     script ../script/bin/nvcc "exec $TOOLS/cuda-13.2/bin/nvcc \"\$@\""
-    make compile_commands.json CUDA_PATH=../script
+    make compile_commands.json CUDA_PATH=../script CPPFLAGS="-I ''"
     jq -e 'any(.[0].arguments[]; test("cuda-13.2/targets/.*/include$"))' compile_commands.json
 }
 
