@@ -7,7 +7,16 @@ conforms() {
     expect 0 'programs print what the GPU printed (emulated'
 }
 
-@test "conformance with g++" { conforms HOST_COMPILER=g++ RUNNER='timeout 60'; }
+@test "conformance with g++, which fails on other output or a bad exit status" {
+    conforms HOST_COMPILER=g++ RUNNER='timeout 60'
+    script fails-after '"$@"' 'exit 1'
+    for runner in true "$PWD/fails-after"; do
+        run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" HOST_COMPILER=g++ RUNNER="$runner"
+        expect 2 'FAIL  atomics (forward)' 'FAIL  warps (reverse)'
+        refute 'programs print what'
+    done
+}
+
 @test "conformance with clang++" { conforms HOST_COMPILER=clang++ RUNNER='timeout 60'; }
 @test "conformance on AArch64" {
     conforms HOST_COMPILER=aarch64-linux-gnu-g++ BUILD_COMPILER=g++ RUNNER='timeout 60 qemu-aarch64 -L /usr/aarch64-linux-gnu'
