@@ -108,12 +108,14 @@ doctor:
 
 sanitize:
 	+@$(call build,$(gpu_samples)) sanitized=1
+	+@$(if $(emulated),$(call build,$(gpu_samples)))
 	@for sample in $(gpu_samples); do $(MAKE) $(call in,samples/$$sample) sanitize || exit; done
 	@echo 'The sanitizers found nothing in $(words $(gpu_samples)) samples$(if $(emulated), (emulated on the CPU; no GPU was tested)).'
 
 bench:
 	+@$(call build,$(if $(emulated),tools,$(built_samples)))
 	@$(MAKE) $(call in,tests/bench) bench
+	@$(if $(emulated),sh tests/bench/checks.sh)
 	@sh tests/bench/builds.sh $(nvcc) '$(if $(emulated),,$(firstword $(sms)))' $(first_samples)
 
 check lint format:

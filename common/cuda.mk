@@ -27,6 +27,7 @@ Variables, from the command line or the environment:
   dbg=1                 build for a debugger
   emu=1, emu=0          force or forbid running kernels on the CPU
   verbose=1             show each command
+  SMOKE_TIMEOUT=60      seconds after which `make test` gives up on a program
   ARGS="..."            arguments for the programs that are run
   EXTRA_NVCCFLAGS       more options for nvcc
   CPPFLAGS, CXXFLAGS    more options for the preprocessor and the C++ compiler; CFLAGS for C
@@ -283,7 +284,7 @@ all: $(obj)/linked
 run: all
 	$(Q)$(program) $(ARGS)
 
-test_program ?= $(Q)$(program) $(ARGS)
+test_program ?= $(Q)$(time_limit) $(program) $(ARGS)
 test: all
 	$(test_program)
 	@printf 'Test passed: %s%s\n' $(program) '$(if $(emulated), (emulated on the CPU; no GPU was tested))'
@@ -367,6 +368,20 @@ $(call run_tool,$(1))
 @mv -f $(tool_scratch)/headers $@.d && mv -f $(tool_scratch)/output $@ && touch -c $(obj)/link.stamp && $(call finish_tool,$(1))
 endef
 
+# Put before a command, this ends it after SMOKE_TIMEOUT seconds, if that is set. macOS has no `timeout`.
+define time_limit_script
+case $0 in *[!0-9]*) echo "SMOKE_TIMEOUT takes a whole number of seconds; got '$0'" >&2; exit 2 ;; esac
+end=$(expr "$(date +%s)" + "$0")
+while kill -0 $$ 2>/dev/null; do
+    [ "$(date +%s)" -le "$end" ] || { echo "Test failed: $1 gave no result in $0 s (SMOKE_TIMEOUT)" >&2; kill -9 $$; break; }
+    sleep 0.1 2>/dev/null || sleep 1
+done </dev/null >/dev/null &
+exec "$@"
+endef
+export CUDA_MK_TIME_LIMIT_SCRIPT := $(value time_limit_script)
+unexport time_limit_script
+time_limit = $(if $(value SMOKE_TIMEOUT),sh -c "$$CUDA_MK_TIME_LIMIT_SCRIPT" $(call quote,$(value SMOKE_TIMEOUT)))
+
 # ---- 5. Commands ---------------------------------------------------------------------------------
 # Each way of building defines, for the KINDs cuda, cpp, c and link: KIND_invocation, which writes
 # $(tool_scratch)/output, and KIND_settings, whose change must make it run again. The emulator's are in
@@ -444,6 +459,13 @@ cuda_settings = $(nvcc_settings) $(cuda_options) $(device_flags)
 cpp_settings = $(nvcc_settings) $(cpp_options)
 c_settings = $(nvcc_settings) $(c_options)
 link_settings = $(link_options) $(LDLIBS)
+
+# emu/try_nvcc.sh asks for these: the objects alone, and if they fail, whether nvcc can compile at all.
+.PHONY: nvcc-objects nvcc-probe
+nvcc-objects: $$(objects)
+nvcc-probe:
+	$(stop_on_problem)
+	@mkdir -p $(obj) && $(nvcc) -ccbin $(cxx) $(device_flags) -x cu -c /dev/null -o $(obj)/probe.o
 
 define sanitize_program
 @PATH=$$(dirname $(nvcc)):$$PATH; \
@@ -583,7 +605,8 @@ define failure_script
 trap 'rm -rf "$scratch"' EXIT
 export LC_ALL=C
 log=$scratch/plain
-tr -d '\000' <"$scratch/log" | sed "s/$(printf '\033')\[[0-9;]*[mK]//g" >"$log"
+{ tr -d '\000' <"$scratch/log" | sed "s/$(printf '\033')\[[0-9;]*[mK]//g" >"$log" && echo >"$scratch/room"; } 2>/dev/null ||
+    echo "There is no space left for files in $obj." >&2
 said() { grep -q -E "$1" "$log"; }
 cure() { printf 'Next step: %s\n' "$*" >&2; exit 1; }
 code_of() { awk '{ all = all $0 "\n" } END { gsub(/"([^"\\\n]|\\.)*"|\/\/[^\n]*|\/\*([^*]|\*+[^*\/])*\*+\//, "", all); print all }' "$1"; }
@@ -597,6 +620,7 @@ sed -n -e 's/^In file included from //' -e 's/^\([^:(]*\)[:(][0-9].*/\1/p' "$log
     esac
 done || exit 1
 cat "$scratch/log" >&2
+{ [ ! -s "$scratch/room" ] || said 'No space left|Disk quota|disk may be full'; } && cure 'a disk is full: delete some files. `df -h` shows which disk.'
 
 if [ "$kind" != link ]; then
     [ "$kind" != cuda ] && said '<<<|__global__|(thread|block)Idx|kernel launch' &&

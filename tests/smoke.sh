@@ -5,7 +5,7 @@
 #     smoke.sh --bin FOLDER [OPTION...] SAMPLE... [-- ARGUMENT...]
 #
 # --show                prints each sample's output and ends with a verdict, instead of one line each
-# --emulated            runs each sample in both thread orders, which exposes a missing barrier
+# --emulated            runs each sample in both thread orders, and samples none of the emulator's checks
 # --skip SAMPLE REASON  does not run that sample, because it needs what this machine lacks
 # --no-kernels SAMPLE   runs that sample once, and with no arguments: they are meant for kernels
 # --host-bin FOLDER     holds those samples, if another does: they are never built for the emulator
@@ -42,6 +42,10 @@ timeout=${SMOKE_TIMEOUT:-120}
 case $timeout in
     '' | *[!0-9]*) echo "SMOKE_TIMEOUT takes a whole number of seconds; got '$timeout'" >&2 && exit 2 ;;
 esac
+
+if $emulated && ! $show; then
+    export CUDA_EMU_CHECK="${CUDA_EMU_CHECK:-full}" CUDA_EMU_STRICT="${CUDA_EMU_STRICT:-1}"
+fi
 
 work=$(mktemp -d "${TMPDIR:-/tmp}/smoke.XXXXXX") || exit 1
 program=

@@ -9,16 +9,32 @@ set -eu
 rewriter=$1 source=$2 object=$3 dependencies=$4 target=$5 compiler=$6
 shift 6
 here=$(dirname "$0")
-trap 'rm -f "$object.device.ii" "$object.host.ii" "$object.ii" "$object.log"' EXIT
+messages=
 
-# preprocess OUTPUT OPTION...   -dI keeps the #include lines, so that the rewriter can name a library
-# that is not emulated, where the compiler would only say that a file is missing.
+# The messages wait in a variable, since a full disk would lose them, and the cause with them.
+finish() {
+    rm -f "$object.device.ii" "$object.host.ii" "$object.ii" "$object.host.d"
+    [ -z "$messages" ] || printf '%s\n' "$messages" >&2
+}
+trap finish EXIT
+
+# keep COMMAND...
+keep() {
+    said=$("$@" 2>&1) && status=0 || status=$?
+    messages=${messages:+$messages${said:+
+}}$said
+    return "$status"
+}
+
+# preprocess OUTPUT DEPENDENCIES OPTION...   -dI keeps the #include lines, so that the rewriter can
+# name a library that is not emulated, where the compiler would only say that a file is missing.
 preprocess() {
-    output=$1
-    shift
-    "$compiler" -I"$here/include" "$@" -E -dI -x c++ "$source" >"$output" 2>"$object.log" && status=0 || status=$?
-    "$rewriter" --headers "$output"
-    cat "$object.log" >&2
+    output=$1 listed=$2
+    shift 2
+    to_file() { "$compiler" "$@" >"$output"; }
+    keep to_file -I"$here/include" "$@" -U_FORTIFY_SOURCE -include "$here/include/cuda_emu/library_hooks.h" \
+        -MMD -MP -MQ "$target" -MF "$listed" -E -dI -x c++ "$source" || :
+    refusal=$("$rewriter" --headers "$output" 2>&1) || { messages=$refusal && return 1; }
     return "$status"
 }
 
@@ -27,37 +43,52 @@ as_nvcc() {
         -D__CUDACC_VER_MINOR__=0 -include "$here/include/cuda_runtime.h"
 }
 
-# The compiler calls runtime/hooks.cpp before each load and store. These are the options for
-# AddressSanitizer's calls, with the rest of it switched off unless the caller asked for it.
-case $("$compiler" --version) in
-    *clang*)
+rewrite() { "$rewriter" "$@" >"$object.ii"; }
+
+# The compiler calls runtime/execute/hooks.cpp before each load and store: these are the options for
+# ThreadSanitizer's calls. They cannot be combined with AddressSanitizer, and older compilers do not
+# tell volatile accesses apart, so then it makes that one's calls, to address_hooks.cpp.
+macros=$("$compiler" -dM -E -x c++ /dev/null)
+case $macros in
+    *__clang__*)
         # nvcc accepts `register`, and narrowing in braces.
-        hooks='-Wno-register -Wno-c++11-narrowing
-               -Wno-unused-command-line-argument -mllvm -asan-instrumentation-with-call-threshold=0
-               -mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_ -mllvm -asan-initialization-order=0'
-        hooks_alone='-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0
-                     -mllvm -asan-guard-against-version-mismatch=0' ;;
+        options='-Wno-register -Wno-c++11-narrowing -Wno-unused-command-line-argument -fdebug-default-version=4'
+        thread_hooks='-fsanitize=thread,alignment,shift-exponent -mllvm -tsan-distinguish-volatile=1
+                      -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write'
+        address_hooks='-mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-initialization-order=0
+                       -mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_'
+        alone='-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0
+               -mllvm -asan-guard-against-version-mismatch=0'
+        version=${macros#*__clang_major__ } ;;
     *)
         # A clone of a kernel would have another address, by which its attributes are found.
-        hooks='--param asan-instrumentation-with-call-threshold=0 -fno-ipa-cp -fno-ipa-sra'
-        hooks_alone='-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address' ;;
+        options='-fno-ipa-cp -fno-ipa-sra'
+        thread_hooks='-fsanitize=thread,alignment,shift-exponent -Wno-tsan --param tsan-distinguish-volatile=1
+                      --param tsan-instrument-func-entry-exit=0'
+        address_hooks='--param asan-instrumentation-with-call-threshold=0'
+        alone='-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address'
+        version=${macros#*__GNUC__ } ;;
 esac
-case " $* " in
-    *' -fsanitize='*address*) ;;
-    *) hooks="$hooks $hooks_alone" ;;
+case "${version%%[!0-9]*} $* " in
+    *' -fsanitize='*address*) hooks=$address_hooks ;;
+    ?' '* | '10 '*) hooks="$address_hooks $alone" ;;
+    *) hooks=$thread_hooks ;;
 esac
 
 case $source in
     *.cu)
-        as_nvcc "$object.device.ii" "$@" -D__CUDA_ARCH__=900 -MMD -MP -MQ "$target" -MF "$dependencies"
-        as_nvcc "$object.host.ii" "$@"
-        "$rewriter" --cuda "$object.device.ii" "$object.host.ii" >"$object.ii" ;;
+        as_nvcc "$object.device.ii" "$dependencies" "$@" -D__CUDA_ARCH__=900
+        as_nvcc "$object.host.ii" "$object.host.d" "$@"
+        keep sh -c 'cat "$1" >>"$2"' sh "$object.host.d" "$dependencies"
+        keep rewrite --cuda "$object.device.ii" "$object.host.ii" ;;
     *)
-        preprocess "$object.host.ii" "$@" -MMD -MP -MQ "$target" -MF "$dependencies"
-        "$rewriter" --cpp "$object.host.ii" >"$object.ii"
-        hooks=-Wno-unused-command-line-argument ;;
+        preprocess "$object.host.ii" "$dependencies" "$@"
+        keep rewrite --cpp "$object.host.ii" ;;
 esac
 
-# CUDA code reads floats as float4 and the like, which a GPU's compiler allows.
-# shellcheck disable=SC2086 # $hooks is a list of options
-"$compiler" -fno-strict-aliasing "$@" $hooks -c -x c++-cpp-output "$object.ii" -o "$object"
+# CUDA code reads floats as float4 and the like, which a GPU's compiler allows. A hook finds its line
+# by the address that it returns to, and the C library's functions must be called to be seen.
+# shellcheck disable=SC2086 # these are lists of options
+keep "$compiler" -fno-strict-aliasing "$@" $options $hooks -fno-optimize-sibling-calls \
+    -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp \
+    -c -x c++-cpp-output "$object.ii" -o "$object"

@@ -12,10 +12,12 @@ endif
 # The rewriter and the runtime are built once for all the programs of a folder.
 emulator := $(out)/.obj/.emulator
 rewriter := $(emulator)/rewriter
-runtime := $(patsubst $(emu_dir)/runtime/%.cpp,$(emulator)/%.o,$(wildcard $(emu_dir)/runtime/*.cpp))
-emulator_headers := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*.h include/cuda_emu/*.h))
+layers := api queue tools execute memory base
+runtime := $(layers:%=$(emulator)/%.o)
+runtime_sources := $(sort $(wildcard $(emu_dir)/runtime/*/*.cpp))
+emulator_headers := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*/*.h include/cuda_emu/*.h))
 emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(EMULATOR_CXXFLAGS)
-emulator_settings = $(cxx_version) $(emulator_command)
+emulator_settings = $(cxx_version) $(emulator_command) $(runtime_sources:$(emu_dir)/runtime/%=%)
 
 # Of nvcc's options, only those for the preprocessor mean anything here.
 emulate_options = $(standard) $(if $(filter 1,$(dbg)),-g,-Og -g1) $(host_flags) \
@@ -31,12 +33,27 @@ link_settings = $(link_flags) $(LDLIBS)
 editor_includes = -isystem $(emu_dir)/include
 editor_cuda = -nocudainc -Wno-unknown-cuda-version -D__CUDACC__ -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
 
+# Under a test, no check is sampled, and a failed assert or an ignored refusal fails the program.
+testing = CUDA_EMU_CHECK=$${CUDA_EMU_CHECK:-full} CUDA_EMU_STRICT=$${CUDA_EMU_STRICT:-1}
+this_make = $(MAKE) --no-print-directory -f $(call quote,$(firstword $(MAKEFILE_LIST)))
+
+# A C++ compiler accepts code that nvcc does not. The emulator is an sm_90.
+try_nvcc = $(if $(emu),,$(if $(found_nvcc),\
+    @sh $(emu_dir)/try_nvcc.sh $(this_make) -s -k emu=0 BIN_DIR=$(obj)/.nvcc $(if $(SMS),,SMS=90)))
+
 define test_program
-$(Q)$(program) $(ARGS)
+$(try_nvcc)
+$(Q)$(testing) $(time_limit) $(program) $(ARGS)
 @echo 'Again, with the threads in reverse order:'
-$(Q)CUDA_EMU_ORDER=reverse $(program) $(ARGS)
+$(Q)$(testing) CUDA_EMU_ORDER=reverse $(time_limit) $(program) $(ARGS)
 endef
-sanitize_program = $(Q)$(program) $(ARGS)
+
+# AddressSanitizer cannot be combined with the hooks that the other checks need.
+define sanitize_program
+$(Q)$(testing) $(program) $(ARGS)
+@echo 'Again, with the checks for races, missing waits and unset memory:'
++@$(testing) $(this_make) $(if $(Q),-s) emu=1 sanitized= run
+endef
 
 .PHONY: emulator
 emulator: $(rewriter) $(runtime)
@@ -53,6 +70,7 @@ $(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_headers) $(emulator)/stamp
 	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -O1 $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@
 
-$(runtime): $(emulator)/%.o: $(emu_dir)/runtime/%.cpp $(emulator_headers) $(emulator)/stamp
-	$(Q)$(emulator_command) -O2 -c $< -o $@.$(make_pid)
+# A layer's files are compiled as one, which is quicker to build and to run.
+$(runtime): $(emulator)/%.o: $$(wildcard $(emu_dir)/runtime/$$*/*.cpp) $(emulator_headers) $(emulator)/stamp
+	$(Q)printf '#include "%s"\n' $(filter %.cpp,$^) | $(emulator_command) -O2 -c -x c++ - -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@

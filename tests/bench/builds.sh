@@ -1,41 +1,16 @@
 #!/bin/sh
-# The second half of `make bench`: how long builds take, against nvcc alone and against release 1.0.
+# Part of `make bench`: how long builds take, against nvcc alone and against release 1.0.
 # It runs in the project's root.
 #
 #     builds.sh NVCC SM SAMPLE...
 #
 # NVCC is empty if there is none, and SM if there is no GPU. The SAMPLEs are those of `make run`.
-# Release 1.0 comes from git's history, or from the folder that RELEASE_DIR names.
 set -eu
 nvcc=$1 gpu_sm=$2
 shift 2
-work=$(mktemp -d "${TMPDIR:-/tmp}/bench.XXXXXX")
-trap 'rm -rf "$work"' EXIT
-trap 'exit 130' INT TERM HUP
-export LC_ALL=C
-
-# The makes here see none of this one's settings.
 toolkit=${nvcc%/bin/nvcc}
-plain() { env -i PATH="$PATH" LD_LIBRARY_PATH="${LD_LIBRARY_PATH-}" CUDA_PATH="$toolkit" "$@"; }
-with_no_gpu() { plain LD_LIBRARY_PATH= SYSTEM_ROOT="$work/no-system" "$@"; }
-
-# Prints how long a command takes. It must succeed.
-seconds() {
-    start=$(now)
-    "$@" >"$work/log" 2>&1 || { cat "$work/log" >&2 && return 1; }
-    calculate "$(now) - $start"
-}
-now() { date +%s.%N | tr -d N; } # whole seconds, where date has no %N
-calculate() { awk "BEGIN { print $1 }"; }
-median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
-
-# show NAME VALUE MOST UNIT [REMARK]
-show() {
-    printf '%-56s %7.2f %-3s  at most %s: %s%s\n' "$1" "$2" "$4" "$3" \
-        "$(calculate "($2 <= $3 ? \"met\" : \"MISSED\")")" "${5:+ ($5)}"
-}
-# show_ratio NAME OURS PEER MOST
-show_ratio() { show "$1" "$(calculate "$2 / $3")" "$4" x "$(printf '%.2f s against %.2f' "$2" "$3")"; }
+# shellcheck source=common.sh
+. tests/bench/common.sh
 
 # fresh FOLDER: makes $work/copy a copy of the project in that folder, with nothing built.
 fresh() {
@@ -97,12 +72,7 @@ if [ -n "$gpu_sm" ]; then
     show 'what the later samples add to make -j, for 16 cores' "$(calculate "$ours - $peer")" 10 s
 fi
 
-release=${RELEASE_DIR:-$work/release}
-if [ -z "${RELEASE_DIR-}" ]; then
-    git archive --prefix=release/ -o "$work/release.tar" adb45f4 2>/dev/null ||
-        { echo "Release 1.0 was not timed: this is no git clone, and RELEASE_DIR is not set." && exit; }
-    tar -C "$work" -xf "$work/release.tar"
-fi
+find_release || exit 0
 
 if [ -n "$gpu_sm" ]; then
     ours='' peer=''

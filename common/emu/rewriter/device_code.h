@@ -71,6 +71,19 @@ inline bool redirect_call(const Source& source, std::size_t i, Edits& edits) {
     return true;
 }
 
+// `delete[] p` becomes `delete[] deleted(p)`, so that the heap has room for its bytes again.
+inline void announce_delete(const Source& source, std::size_t keyword, Edits& edits) {
+    const std::size_t first = source[keyword + 1].is("[") ? source.after(keyword + 1) : keyword + 1;
+    std::size_t end = first;
+    while (!ends_statement(source[end]) && !source[end].closes() && !source[end].is(",") &&
+           end - first < kLongestSearch) {
+        end = source.after(end);
+    }
+    if (end == first || !source[end].is(";")) return;
+    edits.insert_after(source[first - 1], " ::cuda_emu::deleted(");
+    edits.insert_before(source[end], ")");
+}
+
 inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunction& function,
                                 Edits& edits) {
     const Token& token = source[i];
@@ -79,7 +92,7 @@ inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunct
         refuse(token, "inline PTX");
     } else if (token.is("printf")) {
         if (redirect_call(source, i, edits)) edits.insert_after(source[i + 1], position + ", ");
-    } else if (token.is_any({"malloc", "free", "memcpy", "memset", "clock", "__assert_fail",
+    } else if (token.is_any({"malloc", "free", "clock", "__assert_fail",
                              "__assert_rtn"})) {
         redirect_call(source, i, edits);
     } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") &&
@@ -87,6 +100,8 @@ inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunct
         edits.insert_after(source[i + 1], position);
     } else if (token.is("new") && !source[i + 1].is("(") && !source[i - 1].is("operator")) {
         edits.insert_after(token, " (::cuda_emu::Heap{})");
+    } else if (token.is("delete") && !source[i - 1].is_any({"operator", "="})) {
+        announce_delete(source, i, edits);
     } else if (!function.kernel_name.empty() && token.is_any({"__func__", "__FUNCTION__"})) {
         edits.replace(token, '"' + function.kernel_name + '"');
     } else if (!function.kernel_name.empty() && token.is("__PRETTY_FUNCTION__")) {

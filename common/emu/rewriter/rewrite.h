@@ -73,8 +73,7 @@ class Rewriter {
             let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
             return;
         }
-        if (source_[i].is("static") && i >= declared_until_ && !function.also_on_host)
-            declare_static(i);
+        if (source_[i].is("static") && i >= declared_until_) declare_static(i, function);
         rewrite_device_word(source_, i, function, edits_);
     }
 
@@ -89,14 +88,18 @@ class Rewriter {
     }
 
     // A static variable of a device function lives in device memory without saying so.
-    void declare_static(std::size_t keyword) {
+    void declare_static(std::size_t keyword, const DeviceFunction& function) {
         const Declaration declaration = read_declaration(source_, keyword);
         const auto has = [&](std::string_view word) {
             return has_specifier(source_, declaration, word);
         };
         if (declaration.is_function || has("const") || has("constexpr")) return;
         declared_until_ = declaration.end;
-        rewrite_variables(source_, declaration, keyword, true, edits_);
+        if (function.also_on_host && !has("__shared__") && !has("__device__")) {
+            share_with_host(source_, declaration, edits_);
+        } else {
+            rewrite_variables(source_, declaration, keyword, true, edits_);
+        }
     }
 
     void enter_function(const Declaration& declaration, std::size_t keyword) {

@@ -11,7 +11,8 @@
 
 namespace rewriter {
 
-// `extern __shared__ T name[];` becomes `static T (&name)[] = DynamicShared();`.
+// `extern __shared__ T name[];` becomes `static T (&name)[] = ...;`. The compiler works that
+// out by itself, so no kernel runs code to set it.
 inline void rewrite_dynamic_shared(const Source& source, const Declaration& declaration,
                                    Edits& edits) {
     for (std::size_t i = declaration.first; i < declaration.names.front(); ++i) {
@@ -21,7 +22,8 @@ inline void rewrite_dynamic_shared(const Source& source, const Declaration& decl
         edits.replace(source[name], "(&" + std::string(source[name].text) + ")");
         std::size_t end = name;
         while (end < declaration.end && !source[end].is(",")) end = source.after(end);
-        edits.insert_before(source[end], " = ::cuda_emu::DynamicShared()");
+        edits.insert_before(source[end], " = reinterpret_cast<decltype(" + std::string(source[name].text) +
+                                             ")>(::cuda_emu::dynamic_shared_memory)");
     }
 }
 
@@ -67,6 +69,16 @@ inline void rewrite_variables(const Source& source, const Declaration& declarati
                  "\", ::cuda_emu::Space::" + space_of(source, declaration) + ");";
     }
     edits.insert_after(source[declaration.end], added);
+}
+
+// A static variable of a __host__ __device__ function has one value here, for both sides.
+inline void share_with_host(const Source& source, const Declaration& declaration, Edits& edits) {
+    for (const std::size_t index : declaration.names) {
+        const std::string name(source[index].text);
+        edits.insert_after(source[declaration.end],
+                           " if (::cuda_emu::in_kernel()) ::cuda_emu::declare(" + name + ", \"" +
+                               name + "\", ::cuda_emu::Space::managed);");
+    }
 }
 
 }  // namespace rewriter

@@ -1,9 +1,10 @@
-// The runtime API. Work is done when it is asked for, in the order of the calls.
+// The runtime API.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 
+#include "access.h"
 #include "site.h"
 #include "types.h"
 #include "vectors.h"
@@ -41,6 +42,8 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes, cuda_emu::Site site = {});
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal,
                               cuda_emu::Site site = {});
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height,
+                            cuda_emu::Site site = {});
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream,
                             cuda_emu::Site site = {});
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags, cuda_emu::Site site = {});
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags, cuda_emu::Site site = {});
@@ -101,10 +104,10 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent_t stop);
 
-inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+CUDA_EMU_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return cudaStreamCreateWithPriority(stream, flags, 0);
 }
-inline cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+CUDA_EMU_INLINE cudaError_t cudaStreamCreate(cudaStream_t* stream) {
     return cudaStreamCreateWithFlags(stream, 0);
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags = 0) {
@@ -188,9 +191,9 @@ cudaError_t cudaMalloc(T** pointer, size_t bytes, cuda_emu::Site site = {}) {
     return cudaMalloc(cuda_emu::untyped(pointer), bytes, site);
 }
 template <typename T>
-cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t /*stream*/,
+CUDA_EMU_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream,
                             cuda_emu::Site site = {}) {
-    return cudaMalloc(pointer, bytes, site);
+    return cudaMallocAsync(cuda_emu::untyped(pointer), bytes, stream, site);
 }
 template <typename T>
 cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal,
@@ -216,23 +219,23 @@ cudaError_t cudaHostGetDevicePointer(T** device_pointer, void* host_pointer, uns
     return cudaHostGetDevicePointer(cuda_emu::untyped(device_pointer), host_pointer, flags);
 }
 template <typename T>
-cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes, size_t offset = 0,
+CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes, size_t offset = 0,
                                cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
     return cudaMemcpyToSymbol(cuda_emu::symbol(variable), from, bytes, offset, kind);
 }
 template <typename T>
-cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes, size_t offset = 0,
+CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, cuda_emu::symbol(variable), bytes, offset, kind);
 }
 template <typename T>
-cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from, size_t bytes,
+CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
                                     cudaStream_t stream = nullptr) {
     return cudaMemcpyToSymbolAsync(cuda_emu::symbol(variable), from, bytes, offset, kind, stream);
 }
 template <typename T>
-cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes, size_t offset = 0,
+CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes, size_t offset = 0,
                                       cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
                                       cudaStream_t stream = nullptr) {
     return cudaMemcpyFromSymbolAsync(to, cuda_emu::symbol(variable), bytes, offset, kind, stream);

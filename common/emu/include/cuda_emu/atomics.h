@@ -1,24 +1,19 @@
 // Atomic functions, for the same types as on a GPU.
 #pragma once
 
-#include <cstddef>
+#include <type_traits>
 
-#include "synchronise.h"
+#include "access.h"
 
 namespace cuda_emu {
 
-// Checks an access as the hooks do, for code that they do not see.
-void check_access(const void* address, std::size_t bytes, std::size_t alignment, bool writes);
-
-// No hook runs between the load and the store, so no other thread can either.
 template <typename T, typename Change>
-__attribute__((no_sanitize("address"), noinline)) T atomically(T* address, T a, T b,
-                                                               Change change) {
-    check_access(address, sizeof(T), sizeof(T), true);
+__attribute__((no_sanitize("address", "thread"), noinline)) T atomically(
+    T* address, T a, T b, Change change, AccessKind kind, bool block_scope) {
+    begin_atomic(address, sizeof(T), kind, __builtin_return_address(0));
     const T old = *address;
-    const T now = change(old, a, b);
-    *address = now;
-    if (!(now < old || old < now)) spin();
+    *address = change(old, a, b);
+    end_atomic(block_scope);
     return old;
 }
 
@@ -35,51 +30,52 @@ T wrapping_sum(T a, T b) {
 
 }  // namespace cuda_emu
 
-#define CUDA_EMU_ATOMIC(name, T, result)                                                     \
-    inline T name(T* address, T value) {                                                     \
-        return cuda_emu::atomically<T>(                                                      \
-            address, value, 0, +[]([[maybe_unused]] T old, T v, T) -> T { return result; }); \
-    }                                                                                        \
-    inline T name##_block(T* address, T value) { return name(address, value); }              \
-    inline T name##_system(T* address, T value) { return name(address, value); }
+#define CUDA_EMU_SCOPES(DEFINE, name, ...) \
+    DEFINE(name, false, __VA_ARGS__)       \
+    DEFINE(name##_block, true, __VA_ARGS__) DEFINE(name##_system, false, __VA_ARGS__)
 
-#define CUDA_EMU_INTEGER_ATOMICS(T)                               \
-    CUDA_EMU_ATOMIC(atomicAdd, T, cuda_emu::wrapping_sum(old, v)) \
-    CUDA_EMU_ATOMIC(atomicExch, T, v)                             \
-    CUDA_EMU_ATOMIC(atomicMin, T, v < old ? v : old)              \
-    CUDA_EMU_ATOMIC(atomicMax, T, v > old ? v : old)              \
-    CUDA_EMU_ATOMIC(atomicAnd, T, (old & v))                      \
-    CUDA_EMU_ATOMIC(atomicOr, T, old | v)                         \
-    CUDA_EMU_ATOMIC(atomicXor, T, old ^ v)                        \
-    CUDA_EMU_COMPARE_AND_SWAP(T)
-
-#define CUDA_EMU_COMPARE_AND_SWAP(T)                                                        \
-    inline T atomicCAS(T* address, T expected, T value) {                                   \
+#define CUDA_EMU_OPERATION(name, block_scope, T, kind, result)                              \
+    CUDA_EMU_INLINE T name(T* address, T value) {                                           \
         return cuda_emu::atomically<T>(                                                     \
-            address, expected, value, +[](T old, T e, T v) { return old == e ? v : old; }); \
-    }                                                                                       \
-    inline T atomicCAS_block(T* address, T expected, T value) {                             \
-        return atomicCAS(address, expected, value);                                         \
-    }                                                                                       \
-    inline T atomicCAS_system(T* address, T expected, T value) {                            \
-        return atomicCAS(address, expected, value);                                         \
+            address, value, 0, +[]([[maybe_unused]] T old, T v, T) -> T { return result; }, \
+            cuda_emu::AccessKind::atomic_##kind, block_scope);                              \
     }
+#define CUDA_EMU_ATOMIC(...) CUDA_EMU_SCOPES(CUDA_EMU_OPERATION, __VA_ARGS__)
+
+#define CUDA_EMU_SWAP(name, block_scope, T)                                                \
+    CUDA_EMU_INLINE T name(T* address, T expected, T value) {                              \
+        return cuda_emu::atomically<T>(                                                    \
+            address, expected, value, +[](T old, T e, T v) { return old == e ? v : old; }, \
+            cuda_emu::AccessKind::atomic_choice, block_scope);                             \
+    }
+
+#define CUDA_EMU_INTEGER_ATOMICS(T)                                       \
+    CUDA_EMU_ATOMIC(atomicAdd, T, update, cuda_emu::wrapping_sum(old, v)) \
+    CUDA_EMU_ATOMIC(atomicExch, T, exchange, v)                           \
+    CUDA_EMU_ATOMIC(atomicMin, T, choice, v < old ? v : old)              \
+    CUDA_EMU_ATOMIC(atomicMax, T, choice, v > old ? v : old)              \
+    CUDA_EMU_ATOMIC(atomicAnd, T, choice, (old & v))                      \
+    CUDA_EMU_ATOMIC(atomicOr, T, choice, old | v)                         \
+    CUDA_EMU_ATOMIC(atomicXor, T, update, old ^ v)                        \
+    CUDA_EMU_SCOPES(CUDA_EMU_SWAP, atomicCAS, T)
 
 CUDA_EMU_INTEGER_ATOMICS(int)
 CUDA_EMU_INTEGER_ATOMICS(unsigned)
 CUDA_EMU_INTEGER_ATOMICS(unsigned long long)
-CUDA_EMU_COMPARE_AND_SWAP(unsigned short)
-CUDA_EMU_ATOMIC(atomicMin, long long, v < old ? v : old)
-CUDA_EMU_ATOMIC(atomicMax, long long, v > old ? v : old)
-CUDA_EMU_ATOMIC(atomicSub, int,
+CUDA_EMU_SCOPES(CUDA_EMU_SWAP, atomicCAS, unsigned short)
+CUDA_EMU_ATOMIC(atomicMin, long long, choice, v < old ? v : old)
+CUDA_EMU_ATOMIC(atomicMax, long long, choice, v > old ? v : old)
+CUDA_EMU_ATOMIC(atomicSub, int, update,
                 static_cast<int>(static_cast<unsigned>(old) - static_cast<unsigned>(v)))
-CUDA_EMU_ATOMIC(atomicSub, unsigned, old - v)
-CUDA_EMU_ATOMIC(atomicInc, unsigned, old >= v ? 0 : old + 1)
-CUDA_EMU_ATOMIC(atomicDec, unsigned, old == 0 || old > v ? v : old - 1)
-CUDA_EMU_ATOMIC(atomicAdd, float, old + v)
-CUDA_EMU_ATOMIC(atomicAdd, double, old + v)
-CUDA_EMU_ATOMIC(atomicExch, float, v)
+CUDA_EMU_ATOMIC(atomicSub, unsigned, update, old - v)
+CUDA_EMU_ATOMIC(atomicInc, unsigned, update, old >= v ? 0 : old + 1)
+CUDA_EMU_ATOMIC(atomicDec, unsigned, update, old == 0 || old > v ? v : old - 1)
+CUDA_EMU_ATOMIC(atomicAdd, float, update, old + v)
+CUDA_EMU_ATOMIC(atomicAdd, double, update, old + v)
+CUDA_EMU_ATOMIC(atomicExch, float, exchange, v)
 
+#undef CUDA_EMU_SCOPES
+#undef CUDA_EMU_OPERATION
 #undef CUDA_EMU_ATOMIC
+#undef CUDA_EMU_SWAP
 #undef CUDA_EMU_INTEGER_ATOMICS
-#undef CUDA_EMU_COMPARE_AND_SWAP

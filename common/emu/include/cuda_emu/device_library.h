@@ -15,13 +15,23 @@
 
 #include <new>
 
+#include "access.h"
 #include "site.h"
 
 namespace cuda_emu {
 
 int print(const Site& site, int argument_count, const char* format, ...);
-void* add_to_heap(void* memory, size_t bytes);
+
 struct Heap {};
+void* new_on_heap(size_t bytes, bool is_array);
+void before_delete(const volatile void* object);
+
+// `delete p` becomes `delete deleted(p)`.
+template <typename Pointer>
+Pointer deleted(Pointer object) {
+    before_delete(object);
+    return object;
+}
 
 void pipeline_copy(void* to, const void* from, size_t bytes, size_t zeros);
 
@@ -34,8 +44,6 @@ int cuda_emu_printf(cuda_emu::Site site, const char* format, Arguments... argume
 
 void* cuda_emu_malloc(size_t bytes);
 void cuda_emu_free(void* pointer);
-void* cuda_emu_memcpy(void* to, const void* from, size_t bytes);
-void* cuda_emu_memset(void* to, int value, size_t bytes);
 clock_t cuda_emu_clock();
 
 // What assert calls, on Linux and on macOS.
@@ -47,16 +55,17 @@ clock_t cuda_emu_clock();
 }
 [[noreturn]] void __trap();
 
-inline void* operator new(size_t bytes, cuda_emu::Heap /*heap*/) {
-    return cuda_emu::add_to_heap(operator new(bytes), bytes);
+// As on a GPU, they give null when the heap is full.
+inline void* operator new(size_t bytes, cuda_emu::Heap /*heap*/) noexcept {
+    return cuda_emu::new_on_heap(bytes, false);
 }
-inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) {
-    return cuda_emu::add_to_heap(operator new[](bytes), bytes);
+inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) noexcept {
+    return cuda_emu::new_on_heap(bytes, true);
 }
 
 long long clock64();
 
-inline void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes,
+CUDA_EMU_INLINE void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes,
                                     size_t zeros = 0) {
     cuda_emu::pipeline_copy(shared, global, bytes, zeros);
 }

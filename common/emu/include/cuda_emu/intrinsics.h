@@ -5,6 +5,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "access.h"
+
 namespace cuda_emu {
 
 template <typename To, typename From>
@@ -128,12 +130,12 @@ inline float __double2float_rn(double x) { return static_cast<float>(x); }
 
 #define CUDA_EMU_LOAD(name)    \
     template <typename T>      \
-    T name(const T* address) { \
+    CUDA_EMU_INLINE T name(const T* address) { \
         return *address;       \
     }
 #define CUDA_EMU_STORE(name)                             \
     template <typename T>                                \
-    void name(T* address, std::common_type_t<T> value) { \
+    CUDA_EMU_INLINE void name(T* address, std::common_type_t<T> value) { \
         *address = value;                                \
     }
 CUDA_EMU_LOAD(__ldg)
@@ -141,10 +143,16 @@ CUDA_EMU_LOAD(__ldca)
 CUDA_EMU_LOAD(__ldcg)
 CUDA_EMU_LOAD(__ldcs)
 CUDA_EMU_LOAD(__ldlu)
-CUDA_EMU_LOAD(__ldcv)
 CUDA_EMU_STORE(__stwb)
 CUDA_EMU_STORE(__stcg)
 CUDA_EMU_STORE(__stcs)
 CUDA_EMU_STORE(__stwt)
 #undef CUDA_EMU_LOAD
 #undef CUDA_EMU_STORE
+
+// This one fetches anew every time, as a volatile load does.
+template <typename T>
+CUDA_EMU_INLINE T __ldcv(const T* address) {
+    using Loaded = std::conditional_t<std::is_scalar_v<T>, const volatile T, const T>;
+    return *static_cast<Loaded*>(address);
+}

@@ -9,9 +9,15 @@
 #include "types.h"
 #include "vectors.h"
 
-// One thread runs at a time, and the scheduler sets these for it.
+// One thread runs at a time, and the scheduler sets these for it. To the program they are constants,
+// whose reads need no hook.
+#ifdef CUDA_EMU_REWRITING
+extern const uint3 threadIdx;
+extern const uint3 blockIdx;
+#else
 extern uint3 threadIdx;
 extern uint3 blockIdx;
+#endif
 extern dim3 blockDim;
 extern dim3 gridDim;
 inline constexpr int warpSize = 32;
@@ -44,6 +50,7 @@ struct Launch {
     cudaStream_t stream;
     Site site;
     cudaError_t status = cudaSuccess;
+    bool returns_status = false;
     Launch* outer;  // a launch may happen while another's arguments are being evaluated
 };
 
@@ -54,6 +61,7 @@ struct Kernel {
     const void* arguments;
     std::size_t argument_bytes;
     void* code;  // an address inside the kernel's function
+    bool has_unhooked_reads;
 };
 void run(const Kernel& kernel);
 
@@ -72,35 +80,58 @@ union Closure {
 template <typename Body>
 Closure(Body) -> Closure<Body>;
 
+// g++ puts no hook on a struct that is read in order to be passed by value. Inlining every call, as
+// nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
+#if defined(__clang__) || defined(__OPTIMIZE__)
+constexpr bool kHasUnhookedReads = false;
+#else
+constexpr bool kHasUnhookedReads = true;
+#endif
+
+template <typename Body>
+__attribute__((flatten)) void run_thread(const void* arguments) {
+    alignas(Body) unsigned char own[sizeof(Body)];
+    __builtin_memcpy(own, arguments, sizeof own);
+    (*__builtin_launder(reinterpret_cast<Body*>(own)))();
+}
+
 template <typename Body>
 __attribute__((noinline)) void run(const char* name, unsigned most_threads,
                                    const Closure<Body>& closure) {
-    const auto thread = [](const void* arguments) {
-        alignas(Body) unsigned char own[sizeof(Body)];
-        __builtin_memcpy(own, arguments, sizeof own);
-        (*__builtin_launder(reinterpret_cast<Body*>(own)))();
-    };
-    run({name, most_threads, thread, &closure, sizeof closure, __builtin_return_address(0)});
+    run({name, most_threads, run_thread<Body>, &closure, sizeof closure,
+         __builtin_return_address(0), kHasUnhookedReads});
 }
 
-enum class Space : unsigned char { device, constant, managed, shared, pinned };
+enum class Space : unsigned char { device, constant, managed, shared, pinned, heap };
 
-bool declare(const volatile void* address, std::size_t bytes, const char* name, Space space,
-             bool read_only);
+// For each index of an array, the bytes from one value of it to the next. The rest are 0.
+struct Shape {
+    std::size_t strides[3] = {};
+};
+
+struct Variable {
+    const volatile void* address;
+    std::size_t bytes;
+    const char* name;
+    Space space;
+    bool read_only;
+    Shape shape;
+};
+bool declare(const Variable& variable);
 
 template <typename T>
-bool declare(T& variable, const char* name, Space space) {
-    return declare(__builtin_addressof(variable), sizeof variable, name, space, std::is_const_v<T>);
+inline constexpr std::size_t kStride = std::is_array_v<T> ? sizeof(std::remove_extent_t<T>) : 0;
+
+// Every thread comes here, and the hooks have no business with the record that it fills in.
+template <typename T>
+__attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name, Space space) {
+    using Row = std::remove_extent_t<T>;
+    return declare({__builtin_addressof(variable), sizeof variable, name, space, std::is_const_v<T>,
+                    {{kStride<T>, kStride<Row>, kStride<std::remove_extent_t<Row>>}}});
 }
 
-void* dynamic_shared_memory();
-
-struct DynamicShared {
-    template <typename T>
-    operator T&() const {
-        return *static_cast<T*>(dynamic_shared_memory());
-    }
-};
+// What every `extern __shared__` array refers to.
+extern char dynamic_shared_memory[];
 
 template <typename... Parameters, std::size_t... I>
 void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,
@@ -115,6 +146,7 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 bloc
                              std::size_t shared_bytes = 0, cudaStream_t stream = nullptr,
                              cuda_emu::Site site = {}) {
     cuda_emu::Launch launch(grid, block, shared_bytes, stream, site);
+    launch.returns_status = true;
     cuda_emu::call_with(kernel, arguments, std::index_sequence_for<Parameters...>());
     return launch.status;
 }

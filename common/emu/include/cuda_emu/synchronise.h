@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "access.h"
 #include "launch.h"
 #include "site.h"
 
@@ -12,16 +13,16 @@ struct Votes {
     int yes;
     int all;
 };
-Votes barrier(bool vote, const Site& site);
+Votes barrier(bool vote, Site site);
 
 enum class Exchange : unsigned char { wait, ballot, shuffle };
 
 // Waits for the lanes in `mask`. A ballot returns their votes, and a shuffle lane `source`'s value.
 std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
-                       const Site& site);
+                       Site site);
 
 // Lets the warp's other lanes catch up, and returns those that came to this same place.
-unsigned converge(const Site& site);
+unsigned converge(Site site);
 
 // Makes way for other threads soon, since this one seems to be waiting for them.
 void spin();
@@ -29,7 +30,7 @@ void spin();
 unsigned lane();
 
 template <typename T>
-T shuffle(unsigned mask, T value, unsigned source, const Site& site) {
+T shuffle(unsigned mask, T value, unsigned source, Site site) {
     auto* bytes = reinterpret_cast<unsigned char*>(&value);
     for (std::size_t done = 0; done < sizeof(T); done += sizeof(std::uint64_t)) {
         std::uint64_t word = 0;
@@ -43,7 +44,7 @@ T shuffle(unsigned mask, T value, unsigned source, const Site& site) {
 
 // Folds the values of the lanes in `mask`, lowest lane first: total = step(total, value, lane).
 template <typename Total, typename T, typename Step>
-Total fold_lanes(unsigned mask, T value, Total total, const Step& step, const Site& site) {
+Total fold_lanes(unsigned mask, T value, Total total, const Step& step, Site site) {
     const auto present = static_cast<unsigned>(exchange(Exchange::ballot, mask, 1, 0, site));
     for (unsigned source = 0; source < 32; ++source) {
         if ((present >> source & 1U) != 0)
@@ -76,10 +77,9 @@ inline int __syncthreads_and(int vote, cuda_emu::Site site = {}) {
     return votes.yes == votes.all ? 1 : 0;
 }
 
-// One thread runs at a time, so every write is seen at once and in order.
-inline void __threadfence() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence_block() { __threadfence(); }
-inline void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence() { cuda_emu::fence(true); }
+inline void __threadfence_block() { cuda_emu::fence(false); }
+inline void __threadfence_system() { cuda_emu::fence(true); }
 inline void __nanosleep(unsigned /*nanoseconds*/) { cuda_emu::spin(); }
 
 inline unsigned __activemask(cuda_emu::Site site = {}) { return cuda_emu::converge(site); }

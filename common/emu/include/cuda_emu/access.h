@@ -1,0 +1,27 @@
+// The ways in which code uses memory.
+#pragma once
+
+#include <cstddef>
+
+// For a function that stands for one instruction, so that messages name its caller's line.
+#define CUDA_EMU_INLINE __attribute__((always_inline)) inline
+
+namespace cuda_emu {
+
+enum class AccessKind : unsigned char {
+    read,
+    volatile_read,
+    write,
+    volatile_write,
+    atomic_update,    // such as a sum, to which every thread adds
+    atomic_choice,    // such as a minimum, which may leave the value as it is
+    atomic_exchange,  // which needs no earlier value
+};
+
+// The hooks do not see the access between these two, and no other thread runs there.
+void begin_atomic(const void* address, std::size_t bytes, AccessKind kind, const void* code);
+void end_atomic(bool block_scope);
+
+void fence(bool beyond_block);
+
+}  // namespace cuda_emu

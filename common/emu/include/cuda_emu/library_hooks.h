@@ -1,0 +1,23 @@
+// Read ahead of every source file. It has the assembler send some calls of the C library to the
+// runtime, which works even for those that the compiler or another header makes.
+#pragma once
+
+#define CUDA_EMU_TEXT(words) #words
+#define CUDA_EMU_SYMBOL(prefix, name) CUDA_EMU_TEXT(prefix) #name
+#define CUDA_EMU_SEND(name, hook)                                   \
+    __asm__(".set " CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, name) ", " \
+            CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, cuda_emu_hook_##hook))
+
+CUDA_EMU_SEND(memcpy, memcpy);
+CUDA_EMU_SEND(memmove, memmove);
+CUDA_EMU_SEND(memset, memset);
+CUDA_EMU_SEND(memcmp, memcmp);
+CUDA_EMU_SEND(fread, fread);
+CUDA_EMU_SEND(fwrite, fwrite);
+CUDA_EMU_SEND(sem_post, sem_post);
+CUDA_EMU_SEND(_exit, exit);
+CUDA_EMU_SEND(_Exit, exit);
+
+#undef CUDA_EMU_SEND
+#undef CUDA_EMU_SYMBOL
+#undef CUDA_EMU_TEXT

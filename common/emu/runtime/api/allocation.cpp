@@ -1,0 +1,171 @@
+// The runtime API: allocating and freeing.
+#include <cstdint>
+#include <string>
+
+#include "../base/source_lines.h"
+#include "../memory/places.h"
+#include "call.h"
+
+using namespace cuda_emu;
+
+namespace {
+
+// Null for 0 bytes.
+Region* allocate_into(const char* function, void** pointer, Space space, size_t bytes,
+                      const Site& site) {
+    require(pointer != nullptr);
+    *pointer = nullptr;
+    if (bytes == 0) return nullptr;
+    Region* region = allocate(space, bytes, format("the %s at %s", function, text_of(site).c_str()));
+    require(region != nullptr, cudaErrorMemoryAllocation);
+    *pointer = region->span.begin;
+    return region;
+}
+
+cudaError_t allocate_for(const char* function, void** pointer, Space space, size_t bytes,
+                         const Site& site) {
+    return call([&] { allocate_into(function, pointer, space, bytes, site); });
+}
+
+Region& allocation_to_free(const std::string& function, void* pointer, bool pinned) {
+    Region* region = find_region(pointer);
+    if (region == nullptr || !region->is_allocation())
+        refuse_mistake(function + " was given memory that CUDA did not allocate");
+    if (region->freed)
+        refuse_mistake("double free: " + function + " was given " + region->name +
+                       ", which was already freed");
+    if (pointer != region->span.begin) {
+        refuse_mistake(function + " needs the start of an allocation, but was given a pointer " +
+                       place_text(pointer, *region));
+    }
+    if ((region->space == Space::pinned) != pinned) {
+        refuse_mistake(function + " was given " + region->name + ", which needs " +
+                       (pinned ? "cudaFree" : "cudaFreeHost"));
+    }
+    return *region;
+}
+
+cudaError_t free_for(const char* function, void* pointer, bool pinned) {
+    return call([&] {
+        if (pointer == nullptr) return;
+        synchronise_all_devices();
+        release(allocation_to_free(function, pointer, pinned));
+    });
+}
+
+// The allocation or registered range that holds the address, or null.
+Region* live_region(const void* address) {
+    Region* region = find_region(address);
+    return region != nullptr && !region->freed && region->span.holds(address) ? region : nullptr;
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes, Site site) {
+    return allocate_for("cudaMalloc", pointer, Space::device, bytes, site);
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags, Site site) {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return record(cudaErrorInvalidValue);
+    return allocate_for("cudaMallocManaged", pointer, Space::managed, bytes, site);
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/, Site site) {
+    return allocate_for("pinned allocation", pointer, Space::pinned, bytes, site);
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height, Site site) {
+    constexpr size_t kRowAlignment = 512;
+    if (pitch == nullptr) return record(cudaErrorInvalidValue);
+    if (width > SIZE_MAX - kRowAlignment) return record(cudaErrorMemoryAllocation);
+    *pitch = round_up(width, kRowAlignment);
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(*pitch, height, &bytes)) return record(cudaErrorMemoryAllocation);
+    return allocate_for("cudaMallocPitch", pointer, Space::device, bytes, site);
+}
+
+cudaError_t cudaFree(void* pointer) { return free_for("cudaFree", pointer, false); }
+cudaError_t cudaFreeHost(void* pointer) { return free_for("cudaFreeHost", pointer, true); }
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream, Site site) {
+    const Work work = work_of("cudaMallocAsync");
+    return call([&] {
+        Stream& own = stream_of(stream);
+        if (Region* region = allocate_into(work.name, pointer, Space::device, bytes, site))
+            region->birth = own.enqueue(Marker{}, work);
+    });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+    const Work work = work_of("cudaFreeAsync");
+    return call([&] {
+        if (pointer == nullptr) return;
+        stream_of(stream).enqueue(Release{allocation_to_free(work.name, pointer, false).span.begin}, work);
+    });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/, Site site) {
+    return call([&] {
+        require(pointer != nullptr && bytes > 0);
+        const Span span = span_of(pointer, bytes);
+        for (const char* end : {span.begin, span.begin + bytes - 1}) {
+            const Region* known = find_region(end);
+            require(known == nullptr || !known->is_allocation());
+            require(known == nullptr, cudaErrorHostMemoryAlreadyRegistered);
+        }
+        adopt(Space::pinned, span, "the cudaHostRegister at " + text_of(site));
+    });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+    return call([&] {
+        synchronise_all_devices();
+        Region* region = live_region(pointer);
+        require(region != nullptr, cudaErrorHostMemoryNotRegistered);
+        require(region->space == Space::pinned && !region->is_allocation() &&
+                region->span.begin == pointer);
+        release(*region);
+    });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
+    return call([&] {
+        const Region* region = live_region(host_pointer);
+        require(device_pointer != nullptr && flags == 0 && region != nullptr &&
+                region->host_may_touch());
+        *device_pointer = host_pointer;
+    });
+}
+
+cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+    return call([&] {
+        if (free_bytes != nullptr) *free_bytes = device_memory_bytes() - device().used_bytes;
+        if (total_bytes != nullptr) *total_bytes = device_memory_bytes();
+    });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+    return call([&] {
+        require(attributes != nullptr);
+        void* address = const_cast<void*>(pointer);
+        const Region* region = live_region(pointer);
+        if (region == nullptr) {
+            *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, address};
+        } else if (region->host_may_touch()) {
+            *attributes = {
+                region->space == Space::pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged,
+                region->device, address, address};
+        } else {
+            *attributes = {cudaMemoryTypeDevice, region->device, address, nullptr};
+        }
+    });
+}
+
+cudaError_t cuda_emu::advise_managed(const void* pointer, size_t bytes) {
+    return call([&] {
+        const Region* region = live_region(pointer);
+        require(region != nullptr && region->space == Space::managed &&
+                region->span.holds(pointer, bytes));
+    });
+}

@@ -1,0 +1,43 @@
+#include "call.h"
+
+#include "../execute/faults.h"
+#include "../queue/schedule.h"
+
+namespace cuda_emu {
+
+void enter_call() {
+    if (const Worker* worker = running_worker) {
+        const HooksOff off;
+        stop(running_thread_text(*worker) +
+             " called the runtime API: the CPU emulator does not support dynamic parallelism");
+    }
+    watch_for_faults();
+}
+
+void refuse_mistake(const std::string& message, cudaError_t code) {
+    report_mistake(message);
+    throw Refusal{code};
+}
+
+void require_device(int index) {
+    require(index >= 0 && index < settings().devices, cudaErrorInvalidDevice);
+}
+
+void wait_on_host(const Clock& work) {
+    require(run_until_done(work), cudaErrorNotPermitted);
+    work.set_waited_for();
+}
+
+void synchronise(const Clock& work, int device) {
+    wait_on_host(work);
+    const cudaError_t fault = collect_results(device);
+    require(fault == cudaSuccess, fault);
+}
+
+void synchronise_all_devices() {
+    Clock work;
+    for (int index = 0; index < settings().devices; ++index) work.join(all_work_of(index));
+    synchronise(work, current_device);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,71 @@
+// The frame that every call of the runtime API runs in, and what the families of calls share.
+#pragma once
+
+#include <string>
+
+#include "../../include/cuda_emu/api.h"
+#include "../base/devices.h"
+#include "../base/messages.h"
+#include "../base/turn.h"
+#include "../queue/stream.h"
+
+namespace cuda_emu {
+
+// Thrown to end a call with an error code.
+struct Refusal {
+    cudaError_t code;
+};
+inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
+    if (!condition) throw Refusal{code};
+}
+[[noreturn]] void refuse_mistake(const std::string& message,
+                                 cudaError_t code = cudaErrorInvalidValue);
+
+int attribute(cudaDeviceAttr which);
+void require_device(int index);
+
+Stream& stream_of(cudaStream_t handle);
+void destroy_streams_and_events(int device);
+
+// The work that the calling function of the API asks for. Inlined, to find that function's caller.
+__attribute__((always_inline)) inline Work work_of(const char* function) {
+    Work work;
+    work.name = function;
+    work.call = __builtin_return_address(0);
+    return work;
+}
+
+void wait_on_host(const Clock& work);
+// Also shows what the device's kernels have printed, and refuses the call if one of them failed.
+void synchronise(const Clock& work, int device);
+void synchronise_all_devices();
+
+// Sets this host thread's last error, and returns it.
+cudaError_t record(cudaError_t code);
+// Until the program asks for its last error.
+void count_refused_launch();
+
+void enter_call();
+
+// For calls that work even after a kernel has failed.
+template <typename Body>
+cudaError_t query(const Body& body) {
+    enter_call();
+    const Turn turn;
+    try {
+        body();
+        return cudaSuccess;
+    } catch (const Refusal& refusal) {
+        return record(refusal.code);
+    }
+}
+
+template <typename Body>
+cudaError_t call(const Body& body) {
+    return query([&] {
+        require(!device().fault_seen, device().fault);
+        body();
+    });
+}
+
+}  // namespace cuda_emu

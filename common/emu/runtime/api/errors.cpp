@@ -1,0 +1,48 @@
+// The runtime API: error codes.
+#include <utility>
+
+#include "call.h"
+
+namespace cuda_emu {
+namespace {
+
+thread_local cudaError_t last_error = cudaSuccess;
+thread_local int unread_refusals = 0;
+
+}  // namespace
+
+cudaError_t record(cudaError_t code) { return last_error = code; }
+
+void count_refused_launch() {
+    ++unread_refusals;
+    ++failures.unread_refusals;
+}
+
+}  // namespace cuda_emu
+
+cudaError_t cudaPeekAtLastError() {
+    cuda_emu::failures.unread_refusals -= std::exchange(cuda_emu::unread_refusals, 0);
+    return cuda_emu::last_error;
+}
+
+cudaError_t cudaGetLastError() {
+    const cudaError_t error = cudaPeekAtLastError();
+    cuda_emu::last_error = cudaSuccess;
+    return error;
+}
+
+const char* cudaGetErrorName(cudaError_t error) {
+#define ROW(name, code, text) \
+    if (error == (code)) return "cudaError" #name;
+    CUDA_EMU_ERRORS(ROW)
+#undef ROW
+    return error == cudaSuccess ? "cudaSuccess" : "unrecognized error code";
+}
+
+const char* cudaGetErrorString(cudaError_t error) {
+#define ROW(name, code, text) \
+    if (error == (code)) return text;
+    CUDA_EMU_ERRORS(ROW)
+#undef ROW
+    return error == cudaSuccess ? "no error" : "unrecognized error code";
+}

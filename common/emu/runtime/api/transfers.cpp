@@ -1,0 +1,62 @@
+#include "transfers.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "call.h"
+
+namespace cuda_emu {
+namespace {
+
+bool is_ordinary(const void* address) {
+    return address != nullptr && find_region(address) == nullptr;
+}
+
+bool is_on_a_device(const void* address) {
+    const Region* region = find_region(address);
+    return region != nullptr && !region->host_may_touch();
+}
+
+}  // namespace
+
+std::size_t reach_of(const Transfer& transfer, std::size_t pitch) {
+    std::size_t bytes = 0;
+    const bool overflows = __builtin_mul_overflow(pitch, transfer.height - 1, &bytes) ||
+                           __builtin_add_overflow(bytes, transfer.width, &bytes);
+    return overflows ? SIZE_MAX : bytes;
+}
+
+// The caller may use ordinary memory again as soon as the call returns.
+void enqueue_async(Transfer transfer, const Work& work, Stream& stream) {
+    const bool waits =
+        is_ordinary(transfer.to) || (is_ordinary(transfer.from) && !is_on_a_device(transfer.to));
+    if (is_ordinary(transfer.from) && !stream.earlier_work().is_done()) {
+        transfer.staged = std::make_shared<const std::string>(
+            transfer.from, reach_of(transfer, transfer.from_pitch));
+        transfer.from = transfer.staged->data();
+    }
+    const auto enqueued = stream.enqueue(std::move(transfer), work);
+    if (waits) wait_on_host(enqueued->clock);
+}
+
+void enqueue_blocking(const Transfer& transfer, Work work) {
+    Stream& stream = legacy_stream(current_device);
+    bool crosses_devices = false;
+    for (const char* end : {transfer.from, static_cast<const char*>(transfer.to)}) {
+        const Region* region = is_on_a_device(end) ? find_region(end) : nullptr;
+        if (region == nullptr || region->is_variable || region->device == current_device) continue;
+        crosses_devices = true;
+        stream.wait_for(legacy_stream(region->device).earlier_work());
+    }
+    const bool ends_on_device = is_on_a_device(transfer.to) && !crosses_devices;
+    const bool waits = !ends_on_device || (transfer.from != nullptr && !is_on_a_device(transfer.from));
+    if (transfer.from != nullptr) synchronise(waits ? stream.earlier_work() : Clock(), current_device);
+
+    work.is_nearly_waited_for = ends_on_device && is_ordinary(transfer.from);
+    const auto enqueued = stream.enqueue(transfer, work);
+    if (waits && !work.is_nearly_waited_for) wait_on_host(enqueued->clock);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,19 @@
+// Places in the user's source, as "file.cu:12".
+#pragma once
+
+#include <string>
+
+#include "../../include/cuda_emu/site.h"
+
+namespace cuda_emu {
+
+std::string text_of(const Site& site);
+
+// For the address to which a call returns. The first look at each runs another program, so ask
+// only when there is something to report.
+const std::string& line_of(const void* return_address);
+
+// The innermost line of the user's that led here, or "" if none is known.
+std::string current_line();
+
+}  // namespace cuda_emu

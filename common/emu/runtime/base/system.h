@@ -1,0 +1,58 @@
+// All that the emulator asks of the operating system.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "span.h"
+
+namespace cuda_emu {
+
+// ---- Memory ----
+
+std::size_t page_bytes();
+std::size_t installed_bytes();
+// How much more this process can use before it is refused or killed.
+std::size_t spare_bytes();
+
+// Pages of zeros, which take memory only once they are used. Empty if there are none to be had.
+Span map_pages(std::size_t bytes, bool accessible);
+bool set_accessible(const Span& pages, bool accessible);
+// Gives the memory back, and keeps its addresses taken and inaccessible.
+bool discard_pages(const Span& pages);
+void unmap_pages(const Span& pages);
+bool is_read_only(const void* address);
+
+// ---- Interruptions ----
+
+enum class Fault : std::uint8_t { memory, division };
+
+// Call it in each thread. The handler returns whether it has mended the fault; if not, whoever had
+// the signal before gets it.
+void catch_faults(bool (*handler)(Fault fault, const void* address));
+
+// Interrupts the process for each tenth of a second of its CPU time, so never while a debugger has
+// it stopped.
+void start_ticking(void (*tick)());
+void stop_ticking();
+
+// ---- Code ----
+
+// The return addresses of this thread, innermost first.
+std::vector<const void*> call_stack();
+
+// "file:line" for each return address and each call that was inlined there, innermost first. Empty
+// if the program has no line table, or the tool that reads it is missing.
+std::vector<std::string> look_up_lines(const std::vector<const void*>& return_addresses);
+
+// ---- The process ----
+
+std::string working_folder();
+bool errors_go_to_terminal();
+// By exit, quick_exit or a return from main.
+void at_every_exit(void (*last)());
+[[noreturn]] void exit_at_once(int status);
+
+}  // namespace cuda_emu

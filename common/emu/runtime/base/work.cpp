@@ -1,0 +1,51 @@
+#include "work.h"
+
+#include <algorithm>
+
+#include "source_lines.h"
+
+namespace cuda_emu {
+namespace {
+
+bool is_before(const Clock::Mark& mark, std::uint64_t id) { return mark.timeline->id < id; }
+
+}  // namespace
+
+void Clock::join(const Clock& other) {
+    for (const Mark& mark : other.marks_) add(mark);
+    const auto is_over = [](const Mark& mark) {
+        return mark.number <= std::min(mark.timeline->done, mark.timeline->waited);
+    };
+    marks_.erase(std::remove_if(marks_.begin(), marks_.end(), is_over), marks_.end());
+}
+
+void Clock::add(const Mark& mark) {
+    const auto place = std::lower_bound(marks_.begin(), marks_.end(), mark.timeline->id, is_before);
+    if (place == marks_.end() || place->timeline != mark.timeline) {
+        marks_.insert(place, mark);
+    } else if (place->number < mark.number) {
+        *place = mark;
+    }
+}
+
+bool Clock::holds(const Timeline& timeline, std::uint64_t number) const {
+    const auto place = std::lower_bound(marks_.begin(), marks_.end(), timeline.id, is_before);
+    return place != marks_.end() && place->timeline.get() == &timeline && place->number >= number;
+}
+
+bool Clock::is_done() const {
+    return std::all_of(marks_.begin(), marks_.end(),
+                       [](const Mark& mark) { return mark.number <= mark.timeline->done; });
+}
+
+void Clock::set_waited_for() const {
+    for (const Mark& mark : marks_)
+        mark.timeline->waited = std::max(mark.timeline->waited, mark.number);
+}
+
+std::string text_of(const Timeline& timeline) {
+    if (timeline.creation == nullptr) return timeline.name;
+    return timeline.name + " (created at " + line_of(timeline.creation) + ")";
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,70 @@
+// The work that streams are given, and what CUDA promises about its order. That is kept apart from
+// when it really runs, which here is nearly always at once.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "../../include/cuda_emu/site.h"
+
+namespace cuda_emu {
+
+// A stream's work is numbered from 1. This lives on after the stream is destroyed.
+struct Timeline {
+    std::uint64_t id = 0;
+    std::string name;
+    const void* creation = nullptr;  // of any but a default stream: the return address
+    std::uint64_t done = 0;    // up to here it has really run
+    std::uint64_t waited = 0;  // up to here the host has waited, in any of its threads
+    std::uint64_t asked = 0;   // up to here the host has asked whether it is done
+    std::chrono::steady_clock::time_point busy_until;
+};
+
+// A set of work that is closed under "comes after": for each stream, all up to some number.
+class Clock {
+  public:
+    struct Mark {
+        std::shared_ptr<Timeline> timeline;
+        std::uint64_t number;
+        std::uint64_t last_busy;  // the last of those that is more than an event's record or wait
+    };
+
+    // Leaves out what is done and waited for, so that a clock stays as short as the work in flight.
+    void join(const Clock& other);
+    void add(const Mark& mark);
+
+    bool holds(const Timeline& timeline, std::uint64_t number) const;
+    bool is_done() const;
+    void set_waited_for() const;
+    const std::vector<Mark>& marks() const { return marks_; }
+
+  private:
+    std::vector<Mark> marks_;  // in the order of their timelines' ids
+};
+
+struct Work {
+    std::shared_ptr<Timeline> timeline;
+    std::uint64_t number = 0;
+    Clock clock;  // itself, and all that is sure to end before it starts
+
+    const char* name = "";  // of the kernel, or of the runtime's function
+    bool is_kernel = false;
+    bool is_busy = false;  // more than a marker
+    Site launch;                 // of a kernel
+    const void* call = nullptr;  // of anything else: the return address
+    // A cudaMemcpy from ordinary memory, which may return just before its last bytes arrive.
+    bool is_nearly_waited_for = false;
+
+    bool is_waited_for() const { return number <= timeline->waited; }
+    bool comes_after(const Work& other) const {
+        return other.is_waited_for() || clock.holds(*other.timeline, other.number);
+    }
+};
+
+// "the default stream", "stream 2 (created at main.cu:12)"
+std::string text_of(const Timeline& timeline);
+
+}  // namespace cuda_emu

@@ -1,0 +1,118 @@
+#include "accesses.h"
+
+#include <algorithm>
+#include <functional>
+#include <string_view>
+
+#include "../base/sanitizers.h"
+#include "watchdog.h"
+
+namespace cuda_emu {
+namespace {
+
+// More than a block's threads make while they wait their turn for one of their own.
+constexpr unsigned kPollsBeforeSteppingAside = 1U << 15U;
+
+// Differs whenever the bytes do: surely up to 8 of them, and all but surely beyond.
+__attribute__((always_inline)) inline std::uint64_t digest(const Access& access) {
+    if (access.bytes <= sizeof(std::uint64_t)) return value_at(access.address, access.bytes);
+    return std::hash<std::string_view>()({access.address, access.bytes});
+}
+
+void count_poll(Worker& worker, const Access& access) {
+    if (access.region->space == Space::shared) return;
+    Polls& polls = worker.polls;
+    polls.of_host = access.region->host_may_touch();
+    worker.slice.may_end = worker.slice.may_end || polls.of_host;
+    if (std::count(std::begin(polls.addresses), std::end(polls.addresses), access.address) == 0) {
+        polls.addresses[polls.next++ % std::size(polls.addresses)] = access.address;
+    } else if (++polls.count == kPollsBeforeSteppingAside) {
+        polls.count = 0;
+        step_aside(worker);
+    }
+}
+
+// Another host thread may run the kernel after a pause, so nothing that was learned about this one
+// may outlast it. That is why the access starts over in a call of its own.
+__attribute__((noinline)) void pause_and_access(Worker& worker, const void* address,
+                                                std::size_t bytes, const void* code,
+                                                AccessKind kind) {
+    if (tick_is_due != 0) look_at_kernel(worker);
+    if (worker.slice.accesses_left <= 0) end_slice(worker);
+    access_in_kernel(worker, address, bytes, code, kind);
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(misc-no-recursion): once, after a pause
+void access_in_kernel(Worker& worker, const void* address, std::size_t bytes, const void* code,
+                      AccessKind kind) {
+    if (worker.slice.accesses_left <= 0 || tick_is_due != 0)
+        return pause_and_access(worker, address, bytes, code, kind);
+    worker.slice.count(address);
+
+    // g++ announces both halves of a struct's copy and then makes it, so a load alone does not show
+    // that the store before it is done.
+    Access access = {span_of(address, bytes).begin, bytes, code, kind};
+    if (worker.store.bytes > 0 &&
+        (kind != AccessKind::read || access.span().overlaps(worker.store.span())))
+        tell_of_store(worker);
+    {
+        const HooksOff off;
+        observe_access(worker, access);
+        if (access.region == nullptr) return;
+        if (worker.pipeline.is_used()) worker.pipeline.check(worker, access);
+        if (stores(kind)) {
+            worker.store = {access.address, bytes, code, kind, false, false, access.region};
+            worker.before_store = digest(access);
+            worker.slice.accesses_left = std::max(worker.slice.accesses_left, 1);
+        }
+    }
+    if (kind == AccessKind::volatile_read) count_poll(worker, access);
+}
+
+void tell_of_store(Worker& worker) {
+    const HooksOff off;
+    worker.store.changed = digest(worker.store) != worker.before_store;
+    worker.slice.may_end = worker.slice.may_end || worker.store.changed;
+    observe_store(worker, worker.store);
+    worker.store.bytes = 0;
+}
+
+void require_alignment(Worker& worker, const void* address, std::size_t alignment) {
+    if ((reinterpret_cast<std::uintptr_t>(address) & (alignment - 1)) == 0) return;
+    const HooksOff off;
+    observe_misaligned(worker, address, alignment);
+}
+
+void begin_atomic(const void* address, std::size_t bytes, AccessKind kind, const void* code) {
+    if (Worker* worker = running_worker) {
+        require_alignment(*worker, address, bytes);
+        finish_store(*worker);
+        if (!worker->slice.stack.holds(address))
+            access_in_kernel(*worker, address, bytes, code, kind);
+    }
+    check_with_sanitizer(address, bytes, true, code);
+}
+
+void end_atomic(bool block_scope) {
+    Worker* worker = running_worker;
+    if (worker == nullptr || worker->store.bytes == 0) return;
+    worker->store.block_scope = block_scope;
+    const Access atomic = worker->store;
+    tell_of_store(*worker);
+    if (worker->store.changed) return;
+    count_poll(*worker, atomic);
+    spin();
+}
+
+void fence(bool beyond_block) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);  // for the host's other threads
+    Worker* worker = running_worker;
+    if (worker == nullptr) return;
+    finish_store(*worker);
+    const HooksOff off;
+    observe_fence(worker->running, beyond_block);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,50 @@
+#include "faults.h"
+
+#include "../base/messages.h"
+#include "../base/system.h"
+#include "../base/turn.h"
+#include "../memory/places.h"
+#include "worker.h"
+
+namespace cuda_emu {
+namespace {
+
+std::string host_mistake(const void* address, const Region& region) {
+    const std::string place = place_text(address, region);
+    if (region.freed)
+        return "use after free: host code touched memory " + place + ", which was freed";
+    if (region.host_may_touch()) return "host code touched memory " + place;
+    if (address < region.span.begin)  // where free looks for its own notes
+        return "host code touched device memory, " + place + ": to free it, use cudaFree";
+    return "host code touched device memory, " + place +
+           ": copy it with cudaMemcpy, or use cudaMallocManaged";
+}
+
+// Little of this is safe in a handler, but the process ends here in any case.
+bool on_fault(Fault fault, const void* address) {
+    const Worker* worker = running_worker;
+    const bool in_command = inside_runtime;
+    const HooksOff off;
+    const InsideRuntime inside;
+    Region* region = fault == Fault::division ? nullptr : find_region(address);
+    if (in_command && region != nullptr && !region->freed && !region->chunks.empty() &&
+        region->span.holds(address)) {
+        open(*region, span_of(address, 1));  // code with no hook got there first
+        return true;
+    }
+    if (worker != nullptr) {
+        observe_kernel_end();
+        stop(running_thread_text(*worker) +
+             (fault == Fault::division ? " divided an integer by zero"
+              : region != nullptr      ? " touched memory " + place_text(address, *region)
+                                       : " overflowed its stack, or used a stray address"));
+    }
+    if (region != nullptr) stop(host_mistake(address, *region));
+    return false;
+}
+
+}  // namespace
+
+void watch_for_faults() { catch_faults(on_fault); }
+
+}  // namespace cuda_emu

@@ -1,0 +1,74 @@
+#include "host_code.h"
+
+#include <cstdint>
+#include <utility>
+
+#include "../base/turn.h"
+
+namespace cuda_emu {
+namespace {
+
+struct Harmless {
+    std::uint64_t version = 0;
+    Span span;
+};
+constexpr std::size_t kHarmlessSlots = 256;
+thread_local Harmless harmless_spans[2][kHarmlessSlots];
+
+Harmless& harmless_for(const void* code, AccessKind kind) {
+    return harmless_spans[stores(kind) ? 1 : 0]
+                         [reinterpret_cast<std::uintptr_t>(code) / 8 % kHarmlessSlots];
+}
+
+struct RunningCallback {
+    std::shared_ptr<const Work> work;
+};
+thread_local const RunningCallback* running_callback = nullptr;
+
+// Its frames lie between this one and the record of it.
+bool is_on_callbacks_stack(const void* address) {
+    return address >= __builtin_frame_address(0) && address < running_callback;
+}
+
+constexpr bool polls(AccessKind kind) { return !is_plain(kind) && kind != AccessKind::volatile_write; }
+
+__attribute__((noinline)) void look_at_host_access(const void* address, std::size_t bytes, const void* code, AccessKind kind) {
+    if (inside_runtime || bytes == 0 || is_on_callbacks_stack(address)) return;
+    const Turn turn;
+    if (const auto resume = resume_kernel.load(); resume != nullptr && polls(kind) && !is_in_callback())
+        resume();
+    const Access access = {span_of(address, bytes).begin, bytes, code, kind};
+    const Span harmless = observe_host_access(access, is_in_callback() ? running_callback->work : nullptr);
+    harmless_for(code, kind) = {host_watch_version, harmless};
+}
+
+}  // namespace
+
+void access_on_host(const void* address, std::size_t bytes, const void* code, AccessKind kind) {
+    const Harmless& known = harmless_for(code, kind);
+    if (known.version != host_watch_version || !known.span.holds(address, bytes) ||
+        (polls(kind) && resume_kernel != nullptr))
+        look_at_host_access(address, bytes, code, kind);
+}
+
+void run_callback(const std::shared_ptr<const Work>& work, const std::function<void()>& call) {
+    const RunningCallback callback = {work};
+    const RunningCallback* outer = std::exchange(running_callback, &callback);
+    ++host_watch_version;  // what is harmless for the host need not be for a stream
+    {
+        const Pause pause;
+        call();
+    }
+    running_callback = outer;
+    ++host_watch_version;
+}
+
+bool is_in_callback() { return running_callback != nullptr; }
+
+void signal_from_callback() {
+    if (running_callback == nullptr || inside_runtime) return;
+    const Turn turn;
+    running_callback->work->clock.set_waited_for();
+}
+
+}  // namespace cuda_emu

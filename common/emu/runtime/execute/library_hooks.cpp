@@ -1,0 +1,74 @@
+// The C library has no hooks, so cuda_emu/library_hooks.h sends the calls that matter through here.
+#include <semaphore.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "../base/messages.h"
+#include "../base/system.h"
+#include "accesses.h"
+
+namespace cuda_emu {
+namespace {
+
+__attribute__((always_inline)) inline void* hooked_copy(void* to, const void* from,
+                                                        std::size_t bytes) {
+    on_access(from, bytes, AccessKind::read);
+    on_access(to, bytes, AccessKind::write);
+    return std::memmove(to, from, bytes);
+}
+
+__attribute__((always_inline)) inline void* hooked_fill(void* to, int value, std::size_t bytes) {
+    on_access(to, bytes, AccessKind::write);
+    return std::memset(to, value, bytes);
+}
+
+}  // namespace
+}  // namespace cuda_emu
+
+// Newer versions of clang call the ones with ThreadSanitizer's names by themselves.
+#define MEMORY_HOOKS(prefix)                                               \
+    void* prefix##memcpy(void* to, const void* from, std::size_t bytes) {  \
+        return cuda_emu::hooked_copy(to, from, bytes);                     \
+    }                                                                      \
+    void* prefix##memmove(void* to, const void* from, std::size_t bytes) { \
+        return cuda_emu::hooked_copy(to, from, bytes);                     \
+    }                                                                      \
+    void* prefix##memset(void* to, int value, std::size_t bytes) {         \
+        return cuda_emu::hooked_fill(to, value, bytes);                    \
+    }
+
+extern "C" {
+
+MEMORY_HOOKS(cuda_emu_hook_)
+MEMORY_HOOKS(__tsan_)
+
+int cuda_emu_hook_memcmp(const void* first, const void* second, std::size_t bytes) {
+    cuda_emu::on_access(first, bytes, cuda_emu::AccessKind::read);
+    cuda_emu::on_access(second, bytes, cuda_emu::AccessKind::read);
+    return std::memcmp(first, second, bytes);
+}
+
+std::size_t cuda_emu_hook_fwrite(const void* from, std::size_t size, std::size_t count,
+                                 std::FILE* file) {
+    cuda_emu::on_access(from, size * count, cuda_emu::AccessKind::read);
+    return std::fwrite(from, size, count, file);
+}
+
+// Heard afterwards, when it is known how much was written.
+std::size_t cuda_emu_hook_fread(void* to, std::size_t size, std::size_t count, std::FILE* file) {
+    const std::size_t got = std::fread(to, size, count, file);
+    cuda_emu::on_access(to, size * got, cuda_emu::AccessKind::write);
+    return got;
+}
+
+int cuda_emu_hook_sem_post(sem_t* semaphore) {
+    cuda_emu::signal_from_callback();
+    return sem_post(semaphore);
+}
+
+[[noreturn]] void cuda_emu_hook_exit(int status) {
+    cuda_emu::fail_if_mistaken();
+    cuda_emu::exit_at_once(status);
+}
+}

@@ -1,0 +1,87 @@
+// What the tools hear of a running program. The layers below call these, and tools/tools.cpp passes
+// each on to the tools that want it. All are called during a turn, with the hooks off.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+
+#include "../../include/cuda_emu/access.h"
+#include "../base/work.h"
+#include "../memory/regions.h"
+
+namespace cuda_emu {
+
+struct Worker;
+
+struct Access {
+    char* address = nullptr;
+    std::size_t bytes = 0;
+    const void* code = nullptr;  // the hook's return address
+    AccessKind kind = AccessKind::read;
+    bool block_scope = false;  // of an atomic
+    bool changed = false;      // of a store that is done: the memory holds another value now
+    Region* region = nullptr;  // null for a kernel's arguments and constants
+
+    Span span() const { return {address, bytes}; }
+    std::size_t offset() const { return region->span.offset_of(address); }
+};
+
+// The first bytes of a value, up to 8, as a number.
+inline std::uint64_t value_at(const char* address, std::size_t bytes) {
+    std::uint64_t value = 0;
+    if (bytes == sizeof(std::uint32_t)) {  // the usual size, which then needs no call
+        std::uint32_t word = 0;
+        std::memcpy(&word, address, sizeof word);
+        return word;
+    }
+    std::memcpy(&value, address, std::min(bytes, sizeof value));
+    return value;
+}
+
+constexpr bool stores(AccessKind kind) { return kind >= AccessKind::write; }
+constexpr bool is_atomic(AccessKind kind) { return kind >= AccessKind::atomic_update; }
+constexpr bool is_plain(AccessKind kind) {
+    return kind == AccessKind::read || kind == AccessKind::write;
+}
+
+// ---- Commands ----
+
+// A command runs between these two. A kernel that steps aside does so more than once.
+void observe_command(const std::shared_ptr<const Work>& work);
+void observe_command_end();
+
+// A copy is about to move these bytes. A memset has no source, and ordinary memory no region.
+void observe_transfer(const Access& source, const Access& destination);
+void observe_release(Region& region);
+
+// ---- Kernels ----
+
+void observe_kernel(const Worker& worker);
+void observe_block(const Worker& worker);
+// When the kernel has ended, is about to stop the program, or looks as if it will never end.
+void observe_kernel_end();
+
+// Before a plain read by an instruction that always reads as many bytes. It is called with the hooks
+// on, and passes to access_in_kernel all but the reads that have nothing to look into.
+void observe_read(Worker& worker, const char* address, std::size_t bytes, const void* code);
+// Before each other access. It sets the access's region, and returns only if the kernel may go on.
+void observe_access(Worker& worker, Access& access);
+// After each store or atomic, and before the thread's next store or synchronisation.
+void observe_store(const Worker& worker, const Access& access);
+[[noreturn]] void observe_misaligned(Worker& worker, const void* address, std::size_t alignment);
+void observe_heap_change();
+
+void observe_barrier();
+void observe_warp_sync(unsigned warp, unsigned lanes);
+void observe_fence(unsigned thread, bool beyond_block);
+
+// ---- Host code ----
+
+// `callback` is the command that the code runs as, if any. Returns addresses at which the same
+// access needs no look until host_watch_version changes.
+Span observe_host_access(Access access, const std::shared_ptr<const Work>& callback);
+
+}  // namespace cuda_emu

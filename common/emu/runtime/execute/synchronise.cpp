@@ -1,0 +1,138 @@
+// The places where threads wait for each other: barriers, warp exchanges and convergence.
+#include "synchronise.h"
+
+#include <cstring>
+#include <utility>
+
+#include "../base/messages.h"
+#include "../base/source_lines.h"
+#include "accesses.h"
+
+namespace cuda_emu {
+namespace {
+
+Worker& arrive_at(const Site& site) {
+    if (running_worker == nullptr) stop("host code called a device function at " + text_of(site));
+    Worker& worker = *running_worker;
+    finish_store(worker);
+    worker.threads[worker.running].site = site;
+    return worker;
+}
+
+Thread* lanes_of(Worker& worker, unsigned warp) {
+    return &worker.threads[std::size_t{warp} * kWarpLanes];
+}
+
+bool same_place(const Site& a, const Site& b) {
+    return a.line == b.line && a.position == b.position &&
+           (a.file == b.file || std::strcmp(a.file, b.file) == 0);
+}
+
+// Lanes that have returned are not waited for, as on a GPU.
+void finish_exchange(Worker& worker, unsigned warp_number, const Thread& member) {
+    Warp& warp = worker.warps[warp_number];
+    Thread* lanes = lanes_of(worker, warp_number);
+    const unsigned group = member.mask & warp.live;
+    if ((group & ~warp.exchanging) != 0) return;
+    bool agreed = true;
+    unsigned votes = 0;
+    for_each_lane(group, [&](unsigned lane) {
+        agreed = agreed && (lanes[lane].mask & warp.live) == group &&
+                 lanes[lane].exchange == member.exchange;
+        votes |= static_cast<unsigned>(lanes[lane].value & 1U) << lane;
+    });
+    if (!agreed) return;
+    // What an absent lane gives is undefined. A GPU tends to give 0, so the forward order does too,
+    // and the reverse order gives poison, which exposes a program that counts on it.
+    const std::uint64_t undefined = worker.reversed ? ~std::uint64_t{0} : 0;
+    for_each_lane(group, [&](unsigned lane) {
+        const unsigned source = lanes[lane].source % kWarpLanes;
+        const std::uint64_t shuffled =
+            (group >> source & 1U) != 0 ? lanes[source].value : undefined;
+        lanes[lane].result = member.exchange == Exchange::shuffle ? shuffled : votes;
+    });
+    warp.exchanging &= ~group;
+    warp.ready |= group;
+    const HooksOff off;
+    observe_warp_sync(warp_number, member.mask);
+}
+
+}  // namespace
+
+Votes barrier(bool vote, Site site) {
+    Worker& own = arrive_at(site);
+    if (own.votes.all == 0) own.barrier_site = site;
+    if (!same_place(site, own.barrier_site)) {
+        const HooksOff off;
+        fail_kernel(own, format("%s waits at the barrier at %s, but other threads wait at a different "
+                           "barrier, at %s: "
+                           "all threads of a block must reach the same __syncthreads",
+                           running_thread_text(own).c_str(), text_of(site).c_str(),
+                           text_of(own.barrier_site).c_str()),
+                    cudaErrorLaunchFailure);
+    }
+    own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
+    wait(own);
+    return own.last_votes;
+}
+
+void release_barrier(Worker& own) {
+    const HooksOff off;
+    observe_barrier();
+    own.last_votes = std::exchange(own.votes, {});
+    for (unsigned w = 0; w < own.warp_count; ++w) own.warps[w].ready = own.warps[w].live;
+}
+
+std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
+                       Site site) {
+    Worker& worker = arrive_at(site);
+    Thread& thread = worker.threads[worker.running];
+    const unsigned warp = worker.running / kWarpLanes;
+    const unsigned lane = worker.running % kWarpLanes;
+    if ((mask >> lane & 1U) == 0) {
+        const HooksOff off;
+        fail_kernel(worker, format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
+                           running_thread_text(worker).c_str(), lane, mask, text_of(site).c_str()),
+                    cudaErrorIllegalInstruction);
+    }
+    thread.exchange = kind;
+    thread.mask = mask;
+    thread.value = value;
+    thread.source = source;
+    worker.warps[warp].exchanging |= 1U << lane;
+    finish_exchange(worker, warp, thread);
+    wait(worker);
+    return thread.result;
+}
+
+void finish_exchanges(Worker& worker, unsigned warp_number) {
+    const Warp& warp = worker.warps[warp_number];
+    for_each_lane(warp.exchanging, [&](unsigned lane) {
+        if ((warp.exchanging >> lane & 1U) != 0) finish_exchange(worker, warp_number, lanes_of(worker, warp_number)[lane]);
+    });
+}
+
+unsigned converge(Site site) {
+    Worker& worker = arrive_at(site);
+    worker.warps[worker.running / kWarpLanes].converging |= 1U << worker.running % kWarpLanes;
+    wait(worker);
+    return static_cast<unsigned>(worker.threads[worker.running].result);
+}
+
+// Lanes that are earlier in the source go first, so that they can catch up with the others.
+void release_earliest_converging(Worker& worker, unsigned warp_number) {
+    Warp& warp = worker.warps[warp_number];
+    Thread* lanes = lanes_of(worker, warp_number);
+    const auto order = [](const Site& site) { return std::pair(site.position, site.line); };
+    const Site* earliest = &lanes[__builtin_ctz(warp.converging)].site;
+    for_each_lane(warp.converging, [&](unsigned lane) {
+        if (order(lanes[lane].site) < order(*earliest)) earliest = &lanes[lane].site;
+    });
+    for_each_lane(warp.converging, [&](unsigned lane) {
+        if (same_place(lanes[lane].site, *earliest)) warp.ready |= 1U << lane;
+    });
+    for_each_lane(warp.ready, [&](unsigned lane) { lanes[lane].result = warp.ready; });
+    warp.converging &= ~warp.ready;
+}
+
+}  // namespace cuda_emu

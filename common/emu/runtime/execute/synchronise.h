@@ -1,0 +1,12 @@
+// What the scheduler needs of the places where threads wait for each other.
+#pragma once
+
+#include "worker.h"
+
+namespace cuda_emu {
+
+void finish_exchanges(Worker& worker, unsigned warp);
+void release_earliest_converging(Worker& worker, unsigned warp);
+void release_barrier(Worker& worker);
+
+}  // namespace cuda_emu

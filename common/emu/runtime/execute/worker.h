@@ -1,0 +1,180 @@
+// Runs a kernel: its blocks one at a time, and a block's threads one at a time. A thread runs until
+// it ends or has to wait, and a warp runs until none of its lanes can, so the outcome is the same on
+// every run.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "../../include/cuda_emu/synchronise.h"
+#include "../memory/shared.h"
+#include "fiber.h"
+#include "observer.h"
+#include "pipeline.h"
+
+namespace cuda_emu {
+
+inline constexpr unsigned kWarpLanes = 32;
+inline constexpr unsigned kMostThreads = 1024;
+inline constexpr unsigned kMostWarps = kMostThreads / kWarpLanes;
+
+template <typename Visit>
+void for_each_lane(unsigned lanes, const Visit& visit) {
+    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
+}
+
+// A launch that has been accepted.
+struct Grid {
+    const char* name = "";
+    void (*body)(const void* arguments) = nullptr;
+    std::string arguments;  // their bytes
+    bool has_unhooked_reads = false;
+    dim3 blocks;
+    dim3 threads;
+    std::size_t dynamic_shared_bytes = 0;
+    std::size_t most_shared_bytes = 0;
+    int device = 0;
+
+    std::uint64_t block_count() const { return std::uint64_t{blocks.x} * blocks.y * blocks.z; }
+    std::vector<const void*> argument_words() const;
+};
+
+struct Thread {
+    uint3 index{};
+    Fiber* fiber = nullptr;  // null until it starts
+    Site site;               // where it waits
+    Exchange exchange = Exchange::wait;
+    unsigned mask = 0;
+    unsigned source = 0;
+    std::uint64_t value = 0;
+    std::uint64_t result = 0;
+    std::uintptr_t last_trail = 0;
+};
+
+// One bit a lane. A live lane that is in none of the other masks is running, or at the barrier.
+struct Warp {
+    unsigned live = 0;
+    unsigned ready = 0;
+    unsigned paused = 0;
+    unsigned converging = 0;
+    unsigned exchanging = 0;
+};
+
+// A thread's run of accesses. At the end of one that it keeps repeating, it makes way for others.
+struct Slice {
+    Span stack;
+    int accesses_left = 0;
+    std::uintptr_t trail = 0;  // the sum of the addresses used
+    bool spun = false;         // on an atomic or a volatile
+    bool may_end = false;      // it changed memory, or read what the host can change
+
+    void begin(const Span& own_stack, int accesses) {
+        stack = own_stack;
+        accesses_left = accesses;
+        trail = 0;
+        spun = may_end = false;
+    }
+    void count(const void* address) {
+        --accesses_left;
+        trail += reinterpret_cast<std::uintptr_t>(address);
+    }
+};
+
+// The same few addresses, read again and again through volatile or an atomic.
+struct Polls {
+    const void* addresses[4] = {};
+    unsigned next = 0;
+    unsigned count = 0;
+    bool of_host = false;
+};
+
+struct Worker {
+    // The kernel.
+    const Grid* grid = nullptr;
+    bool reversed = false;
+    unsigned thread_count = 0;
+    unsigned warp_count = 0;
+    std::uint64_t blocks_done = 0;
+    cudaError_t fault = cudaSuccess;
+    bool stepped_aside = false;
+    std::clock_t earlier_cpu_time = 0;
+    std::clock_t resumed_at = 0;
+
+    // The block.
+    std::uint64_t block = 0;  // its number in the grid
+    unsigned turn = 0;        // how many warps have had their turn in this round
+    Votes votes{};
+    Votes last_votes{};
+    Site barrier_site;
+    bool progressed = false;
+    bool may_end = false;  // a thread repeats itself, but need not be waiting
+    std::clock_t stalled_since = 0;
+    unsigned slices = 0;
+    Polls polls;
+    SharedMemory shared;
+    Pipeline pipeline;
+
+    // The running thread.
+    unsigned running = 0;
+    Slice slice;
+    Access store;  // one that the tools have yet to hear the result of, unless its bytes are 0
+    std::uint64_t before_store = 0;
+
+    Fibers fibers;
+    Warp warps[kMostWarps];
+    Thread threads[kMostThreads];
+
+    // Of this kernel alone.
+    std::clock_t cpu_time() const { return earlier_cpu_time + std::clock() - resumed_at; }
+};
+
+// Null except while this host thread runs a kernel's own code.
+inline thread_local Worker* running_worker = nullptr;
+
+// Switches the hooks off for as long as it lives. See inside_runtime.
+class HooksOff {
+  public:
+    HooksOff() : worker_(std::exchange(running_worker, nullptr)) {}
+    HooksOff(const HooksOff&) = delete;
+    HooksOff& operator=(const HooksOff&) = delete;
+    ~HooksOff() { running_worker = worker_; }
+
+  private:
+    Worker* worker_;
+};
+
+// The grid must outlive the kernel.
+void start_kernel(Worker& worker, const Grid& grid);
+// Returns true when the kernel has ended, and false if it has stepped aside. Call it again then.
+bool run_kernel(Worker& worker);
+
+// ---- For the running thread ----
+
+// It waits, having been entered in one of its warp's masks.
+void wait(Worker& worker);
+void end_slice(Worker& worker);
+// The kernel seems to wait for something outside it, so the host gets to go on.
+void step_aside(Worker& worker);
+
+// End the launch.
+[[noreturn]] void abandon_kernel(Worker& worker, cudaError_t fault);
+[[noreturn]] void fail_kernel(Worker& worker, const std::string& message, cudaError_t fault);
+
+// ---- For messages ----
+
+// "block (1,0,0)", "thread (5,0,0)"
+std::string block_text(const Grid& grid, std::uint64_t number);
+std::string thread_text(const Grid& grid, unsigned number);
+// "kernel 'add', block (1,0,0)", and the same with ", thread (5,0,0)"
+std::string running_block_text(const Worker& worker);
+std::string running_thread_text(const Worker& worker);
+
+inline constexpr const char* kBlocksCannotWait =
+    "Blocks run one at a time here, and on a GPU in no promised order, so one must not wait for "
+    "another";
+
+}  // namespace cuda_emu

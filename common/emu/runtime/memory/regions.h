@@ -1,0 +1,96 @@
+// The map of all memory that a device can reach.
+//
+// Each allocation has its own pages, between wide margins that nothing may touch. Device memory is
+// closed, its pages forbidden, except while a command uses it, so host code that touches it faults.
+// It is opened chunk by chunk, so that a small use of a large buffer is cheap. Freed memory stays on
+// the map for a while, so that its use can be named.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "../../include/cuda_emu/launch.h"
+#include "../base/span.h"
+#include "../base/work.h"
+#include "shadow.h"
+
+namespace cuda_emu {
+
+// Every bit set: a NaN, or -1.
+inline constexpr unsigned char kPoison = 0xFF;
+
+inline constexpr std::size_t kChunkBytes = std::size_t{64} << 10U;
+enum class Chunk : std::uint8_t { fresh, closed, open };
+
+struct Region {
+    Span span;
+    Space space = Space::device;
+    int device = 0;
+    std::string name;  // "the __device__ variable 'x'", "the cudaMalloc at main.cu:12"
+    bool freed = false;
+
+    // Of an allocation.
+    Span mapping;               // with the margins
+    Span pages;                 // without them
+    bool guarded = false;       // the margins and the closed chunks are forbidden
+    std::vector<Chunk> chunks;  // of device memory, from the start of `pages`
+
+    // Of a variable. See variables.h.
+    const char* identifier = nullptr;
+    Shape shape;
+    bool is_variable = false;  // in global memory
+    bool read_only = false;
+    bool address_known = false;  // from cudaGetSymbolAddress
+    bool shows_device_value = false;
+    std::string first_value;
+    std::vector<std::string> values;  // by device
+
+    // What the tools remember.
+    Shadow race_shadow;
+    Shadow unset_shadow;
+    Shadow wait_shadow;
+    std::vector<std::shared_ptr<const Work>> users;  // the last of each stream to use it
+    std::shared_ptr<const Work> birth;               // of a cudaMallocAsync
+
+    bool is_allocation() const { return mapping.bytes > 0; }
+    bool host_may_touch() const { return space == Space::managed || space == Space::pinned; }
+    bool starts_unset() const { return !host_may_touch() && !is_variable; }
+};
+
+// Regions that do not overlap, by the first byte of their memory or margins.
+using RegionMap = std::map<const char*, Region>;
+Region* find_in(RegionMap& regions, const void* address);
+
+// The allocation, variable or registered range whose memory or margins hold the address, or null.
+Region* find_region(const void* address);
+// All the addresses around this one for which find_region gives the same answer.
+Span surroundings_of(const void* address);
+
+std::size_t device_memory_bytes();
+
+// On the current device. Null if there is no room.
+Region* allocate(Space space, std::size_t bytes, std::string name);
+Region& adopt(Space space, Span span, std::string name);
+void release(Region& region);
+void release_all(int device);
+
+void open_chunks(Region& region, const Span& part);
+void close_chunks();
+
+inline void open(Region& region, const Span& part) {
+    if (region.chunks.empty()) return;
+    const std::size_t first = region.pages.offset_of(part.begin) / kChunkBytes;
+    const std::size_t last = region.pages.offset_of(part.end() - 1) / kChunkBytes;
+    if (first != last || region.chunks[first] != Chunk::open) open_chunks(region, part);
+}
+
+// Counts the changes after which an access by host code may need a second look. While it is 0 none
+// does, and while it stays the same an address that was harmless still is.
+inline std::atomic<std::uint64_t> host_watch_version{0};
+
+}  // namespace cuda_emu

@@ -1,0 +1,38 @@
+// The variables that a block has to itself: its shared memory, static and dynamic.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "regions.h"
+
+namespace cuda_emu {
+
+inline constexpr std::size_t kMostStaticSharedBytes = std::size_t{48} << 10U;
+
+// Every block has these, since no thread passes their declarations.
+void declare_outside_functions(const Variable& variable);
+
+class SharedMemory {
+  public:
+    // Forgets the last block's variables, and poisons this one's.
+    void begin_block(std::size_t dynamic_bytes, std::size_t most_bytes);
+
+    // Every thread passes a declaration, and the first of a block brings the variable to life.
+    bool holds(const Variable& variable) const;
+    // False if there is no room.
+    bool add(const Variable& variable);
+
+    // The one that holds the address, or else the one that it most likely strayed from, or null.
+    Region* nearest(const void* address);
+
+  private:
+    void bring_to_life(const Variable& variable);
+
+    Region dynamic_;
+    RegionMap known_;  // from block to block, so that the tools need not build their shadows anew
+    std::vector<Region*> of_block_;
+    std::size_t room_bytes_ = 0;
+};
+
+}  // namespace cuda_emu

@@ -1,0 +1,120 @@
+#include "command.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include "../base/devices.h"
+#include "../base/lasting.h"
+#include "../execute/host_code.h"
+#include "../memory/variables.h"
+
+namespace cuda_emu {
+namespace {
+
+// Opens one end of a transfer. Memory that was freed while the command waited has no bytes.
+Access open_end(const char* address, std::size_t bytes, AccessKind kind, int device) {
+    Access access = {span_of(address, bytes).begin, bytes, nullptr, kind};
+    access.region = find_region(address);
+    if (access.region == nullptr) return access;
+    if (access.region->freed) return {};
+    show_device_value(*access.region, device);
+    open(*access.region, access.span());
+    return access;
+}
+
+// Only a store that another stream's may meet is worth comparing with what is there.
+bool may_change(const Transfer& transfer, const Access& source, const Access& destination,
+                const Work& work) {
+    const auto is_earlier = [&](const auto& user) { return work.comes_after(*user); };
+    const Region* region = destination.region;
+    if (region == nullptr || std::all_of(region->users.begin(), region->users.end(), is_earlier))
+        return true;
+    if (source.address != nullptr)
+        return std::memcmp(destination.address, source.address, source.bytes) != 0;
+    return std::any_of(destination.address, destination.span().end(),
+                       [&](char byte) { return byte != static_cast<char>(transfer.value); });
+}
+
+bool perform(const Transfer& transfer, const Command& command) {
+    for (std::size_t row = 0; row < transfer.height; ++row) {
+        Access source;
+        if (transfer.from != nullptr) {
+            source = open_end(transfer.from + row * transfer.from_pitch, transfer.width,
+                              AccessKind::read, command.device);
+            if (source.bytes == 0) break;
+        }
+        Access destination = open_end(transfer.to + row * transfer.to_pitch, transfer.width,
+                                      AccessKind::write, command.device);
+        if (destination.bytes == 0) break;
+        destination.changed = may_change(transfer, source, destination, *command.work);
+        observe_transfer(source, destination);
+        if (source.address != nullptr) {
+            std::memmove(destination.address, source.address, transfer.width);
+        } else {
+            std::memset(destination.address, transfer.value, transfer.width);
+        }
+    }
+    return true;
+}
+
+bool perform(const Grid& grid, const Command& command) {
+    auto& worker = lasting<Worker>();
+    if (!worker.stepped_aside) {
+        if (device(command.device).fault != cudaSuccess) return true;
+        start_kernel(worker, grid);
+    }
+    if (!run_kernel(worker)) return false;
+    device(command.device).fault = worker.fault;
+    return true;
+}
+
+bool perform(const Callback& callback, const Command& command) {
+    const cudaError_t status = collect_results(command.device);
+    run_callback(command.work, [&] {
+        if (callback.function_with_status != nullptr) {
+            callback.function_with_status(callback.stream, status, callback.data);
+        } else if (status == cudaSuccess) {
+            callback.function(callback.data);
+        }
+    });
+    return true;
+}
+
+bool perform(const Release& request, const Command& /*command*/) {
+    if (Region* region = find_region(request.allocation); region != nullptr && !region->freed) {
+        observe_release(*region);
+        release(*region);
+    }
+    return true;
+}
+
+bool perform(const Marker& marker, const Command& /*command*/) {
+    if (marker.reached) *marker.reached = std::chrono::steady_clock::now();
+    return true;
+}
+
+}  // namespace
+
+bool execute(Command& command) {
+    observe_command(command.work);
+    const bool ended =
+        std::visit([&](const auto& action) { return perform(action, command); }, command.action);
+    observe_command_end();
+    close_chunks();
+    if (!sees_every_access) show_host_values();  // since no hook will do it when they are needed
+    return ended;
+}
+
+bool kernel_waits_for_host() { return lasting<Worker>().polls.of_host; }
+
+cudaError_t collect_results(int index) {
+    Device& own = device(index);
+    std::fwrite(own.printed.data(), 1, own.printed.size(), stdout);
+    own.printed.clear();
+    own.fault_seen = own.fault != cudaSuccess;
+    return own.fault;
+}
+
+}  // namespace cuda_emu

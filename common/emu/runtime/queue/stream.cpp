@@ -1,0 +1,100 @@
+#include "stream.h"
+
+#include <algorithm>
+#include <map>
+#include <thread>
+#include <utility>
+
+#include "../base/lasting.h"
+#include "../base/settings.h"
+#include "schedule.h"
+
+namespace cuda_emu {
+namespace {
+
+// After this long, a program may have waited in its own way, by sleeping or by working.
+constexpr std::chrono::milliseconds kLongestLag{50};
+
+struct Streams {
+    std::uint64_t created = 0;
+    std::uint64_t numbered = 0;
+    std::map<int, Stream> legacy;
+    std::map<std::pair<std::thread::id, int>, Stream> per_thread;
+    // These keep the work of streams that have been destroyed too.
+    Clock blocking_work[kMostDevices];
+    Clock all_work[kMostDevices];
+};
+
+}  // namespace
+
+Stream::Stream(int device, Kind kind, const char* name, const void* creation)
+    : device_(device), kind_(kind), timeline_(std::make_shared<Timeline>()) {
+    timeline_->id = ++lasting<Streams>().created;
+    timeline_->name = name != nullptr ? name : "stream " + std::to_string(++lasting<Streams>().numbered);
+    timeline_->creation = creation;
+}
+
+Clock Stream::earlier_work() const {
+    Clock work = clock_;
+    if (kind_ == Kind::legacy) work.join(lasting<Streams>().blocking_work[device_]);
+    if (kind_ == Kind::blocking) work.join(legacy_stream(device_).clock_);
+    return work;
+}
+
+void Stream::wait_for(const Clock& work) {
+    clock_.join(work);
+    lasting<Streams>().all_work[device_].join(work);
+    if (kind_ == Kind::blocking) lasting<Streams>().blocking_work[device_].join(work);
+}
+
+std::shared_ptr<const Work> Stream::enqueue(Action action, Work work) {
+    work.timeline = timeline_;
+    work.number = ++count_;
+    work.is_kernel = std::holds_alternative<Grid>(action);
+    work.is_busy = !std::holds_alternative<Marker>(action) && !work.is_nearly_waited_for;
+    if (work.is_busy) last_busy_ = count_;
+    work.clock = earlier_work();
+    work.clock.add({timeline_, count_, last_busy_});
+    wait_for(work.clock);
+
+    auto shared = std::make_shared<const Work>(std::move(work));
+    submit({std::move(action), shared, device_});
+    return shared;
+}
+
+Stream& legacy_stream(int device) {
+    auto& streams = lasting<Streams>().legacy;
+    return streams.try_emplace(device, device, Stream::Kind::legacy, "the default stream")
+        .first->second;
+}
+
+Stream& per_thread_stream(int device) {
+    auto& streams = lasting<Streams>().per_thread;
+    return streams
+        .try_emplace({std::this_thread::get_id(), device}, device, Stream::Kind::blocking,
+                     "a host thread's own default stream")
+        .first->second;
+}
+
+Clock all_work_of(int device) { return lasting<Streams>().all_work[device]; }
+
+bool could_be_running(const Clock& work) {
+    const Instant now = std::chrono::steady_clock::now();
+    return checks_order() &&
+           std::any_of(work.marks().begin(), work.marks().end(), [&](const Clock::Mark& mark) {
+               const Timeline& timeline = *mark.timeline;
+               return mark.last_busy > std::max(timeline.waited, timeline.asked) &&
+                      now - timeline.busy_until < kLongestLag;
+           });
+}
+
+bool ask_if_done(const Clock& work) {
+    if (!work.is_done()) advance();
+    const bool is_done = work.is_done() && !could_be_running(work);
+    for (const Clock::Mark& mark : work.marks())
+        mark.timeline->asked = std::max(mark.timeline->asked, mark.number);
+    if (is_done) work.set_waited_for();
+    return is_done;
+}
+
+}  // namespace cuda_emu

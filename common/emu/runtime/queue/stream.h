@@ -1,0 +1,56 @@
+// Streams and events: CUDA's rules for what comes after what.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "command.h"
+
+namespace cuda_emu {
+
+class Stream {
+  public:
+    // The legacy default stream and the blocking ones of its device wait for each other.
+    enum class Kind : std::uint8_t { legacy, blocking, non_blocking };
+
+    // It has a name, or else the address of the call that created it.
+    Stream(int device, Kind kind, const char* name, const void* creation = nullptr);
+
+    int device() const { return device_; }
+
+    // All that its next command will come after.
+    Clock earlier_work() const;
+    void wait_for(const Clock& work);
+
+    // Fills in the work's place in the order, and runs the action as soon as it can.
+    std::shared_ptr<const Work> enqueue(Action action, Work work);
+
+  private:
+    int device_;
+    Kind kind_;
+    std::shared_ptr<Timeline> timeline_;
+    std::uint64_t count_ = 0;
+    std::uint64_t last_busy_ = 0;
+    Clock clock_;
+};
+
+Stream& legacy_stream(int device);
+Stream& per_thread_stream(int device);
+Clock all_work_of(int device);
+
+struct Event {
+    int device = 0;
+    bool timed = false;
+    Clock work;                        // that came before its last record
+    std::shared_ptr<Instant> reached;  // null until it is recorded
+    const void* record = nullptr;      // the return address of that call
+};
+
+// Whether a GPU could well be busy with this work still, although here it has ended.
+bool could_be_running(const Clock& work);
+
+// The answer to a query. The first about work that could be running is "no", as it likely would be
+// on a GPU, so a program that does not heed the answer is seen not to have waited.
+bool ask_if_done(const Clock& work);
+
+}  // namespace cuda_emu

@@ -1,0 +1,143 @@
+#include "bounds.h"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+
+#include "../base/devices.h"
+#include "../base/messages.h"
+#include "../base/system.h"
+#include "../memory/heap.h"
+#include "../memory/places.h"
+
+namespace cuda_emu {
+namespace {
+
+bool is_pointed_to_by_an_argument(const Grid& grid, const Span& span) {
+    const std::vector<const void*> words = grid.argument_words();
+    return std::any_of(words.begin(), words.end(),
+                       [&](const void* word) { return span.holds(word); });
+}
+
+// The compiler keeps device code's own constants, such as tables and strings, among the host's. A
+// host constant can reach a kernel only through its arguments.
+std::optional<Span> find_constants(const Grid& grid, const Access& access) {
+    constexpr std::size_t kPage = 4096;
+    const std::size_t into_page = reinterpret_cast<std::uintptr_t>(access.address) % kPage;
+    const Span page = {access.address - into_page, std::max(kPage, into_page + access.bytes)};
+    if (stores(access.kind) || !is_read_only(access.address)) return std::nullopt;
+    return is_pointed_to_by_an_argument(grid, page) ? std::nullopt : std::optional(page);
+}
+
+std::optional<Span> find_built_in(const Grid& grid, const Access& access) {
+    for (const Span& span :
+         {span_of(grid.arguments.data(), grid.arguments.size()),
+          span_of(&threadIdx, sizeof threadIdx), span_of(&blockIdx, sizeof blockIdx),
+          span_of(&blockDim, sizeof blockDim), span_of(&gridDim, sizeof gridDim)}) {
+        if (span.holds(access.address, access.bytes)) return span;
+    }
+    return std::nullopt;
+}
+
+bool is_reachable(const Grid& grid, const Region& region) {
+    return region.host_may_touch() || region.is_variable || region.device == grid.device ||
+           (device(grid.device).peers >> static_cast<unsigned>(region.device) & 1U) != 0;
+}
+
+// As in `kernel<<<1, 1>>>(device_array)`. Here both sides have one address for it; on a GPU, not.
+bool was_passed_by_name(const Grid& grid, const Region& region) {
+    return region.is_variable && !region.host_may_touch() && !region.address_known &&
+           is_pointed_to_by_an_argument(grid, region.span);
+}
+
+Region* find_owner(Worker& worker, const Access& access) {
+    const auto holds_it = [&](const Region* region) {
+        return region != nullptr && region->span.holds(access.address, access.bytes);
+    };
+    if (Region* region = find_region(access.address)) {
+        const bool allowed = !region->freed && is_reachable(*worker.grid, *region) &&
+                             !was_passed_by_name(*worker.grid, *region);
+        return allowed && holds_it(region) ? region : nullptr;
+    }
+    for (Region* region : {find_on_heap(access.address), worker.shared.nearest(access.address)}) {
+        if (holds_it(region)) return region;
+    }
+    return nullptr;
+}
+
+// For an address that is in no region's margins.
+std::optional<std::string> likely_place_of(const void* address) {
+    const auto earlier_by = [&](std::uint64_t bytes) {
+        return static_cast<const char*>(address) - bytes;
+    };
+    for (const std::uint64_t element_bytes : {1, 2, 4, 8, 16}) {
+        const char* meant = earlier_by(element_bytes << 32U);
+        const Region* region = find_region(meant);
+        if (region == nullptr || meant >= region->span.begin) continue;
+        return "at an unsigned index that went below 0, meant as " + place_text(meant, *region);
+    }
+    constexpr std::uint64_t kFarthestStray = 64;
+    for (std::uint64_t distance = 1; distance <= kFarthestStray; ++distance) {
+        const Region* region = find_region(earlier_by(distance));
+        if (region == nullptr) continue;
+        return place_text(address, *region) + ", or else in ordinary host memory";
+    }
+    return std::nullopt;
+}
+
+std::string place_of(Worker& worker, const void* address) {
+    const Grid& grid = *worker.grid;
+    if (const Region* region = find_region(address)) {
+        std::string place = place_text(address, *region);
+        if (region->freed) return place + ", which was freed (use after free)";
+        if (was_passed_by_name(grid, *region))
+            return place +
+                   ", through the host's address of it: use it by name in the kernel, or pass what "
+                   "cudaGetSymbolAddress gives";
+        if (is_reachable(grid, *region)) return place;
+        return place + format(", which is on device %d, from device %d without peer access",
+                              region->device, grid.device);
+    }
+    if (const Region* variable = worker.shared.nearest(address))
+        return place_text(address, *variable);
+    if (reinterpret_cast<std::uintptr_t>(address) < 0x10000) return "through a null pointer";
+    if (const std::optional<std::string> place = likely_place_of(address)) return *place;
+    return format(
+        "at %p, which is ordinary host memory or a stray address: a kernel needs memory from "
+        "cudaMalloc, cudaMallocManaged or cudaMallocHost",
+        address);
+}
+
+}  // namespace
+
+Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
+    for (const Owned& owned : recent_) {
+        if (owned.version == version_ && owned.span.holds(access.address, access.bytes))
+            return owned;
+    }
+    Region* region = find_owner(worker, access);
+    std::optional<Span> span = region != nullptr ? region->span : find_built_in(*worker.grid, access);
+    if (!span && find_region(access.address) == nullptr) span = find_constants(*worker.grid, access);
+    if (!span) {
+        fail_kernel(worker,
+                    running_thread_text(worker) +
+                        format(" %s %zu byte%s ", stores(access.kind) ? "wrote" : "read",
+                               access.bytes, access.bytes == 1 ? "" : "s") +
+                        place_of(worker, access.address),
+                    cudaErrorIllegalAddress);
+    }
+    return recent_[next_++ % std::size(recent_)] = {*span, region, version_};
+}
+
+void fail_misaligned(Worker& worker, const void* address, std::size_t alignment) {
+    const bool known = find_region(address) != nullptr || worker.shared.nearest(address) != nullptr;
+    fail_kernel(
+        worker,
+        running_thread_text(worker) +
+            format(" used a misaligned address: its type needs a multiple of %zu, but it is ",
+                   alignment) +
+            (known ? place_of(worker, address) : format("%p", address)),
+        cudaErrorMisalignedAddress);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,45 @@
+// Decides whether the running kernel may touch an address, and fails it with the reason if not.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../execute/worker.h"
+#include "by_code.h"
+
+namespace cuda_emu {
+
+class Bounds {
+  public:
+    // Sets the access's region, and returns only if the kernel may go on: with all that the kernel
+    // may touch around there.
+    const Span& check(Worker& worker, Access& access) {
+        Owned& owned = by_code_[access.code];
+        if (owned.version != version_ || !owned.span.holds(access.address, access.bytes))
+            owned = find(worker, access);
+        access.region = owned.region;
+        if (owned.region != nullptr) open(*owned.region, access.span());
+        return owned.span;
+    }
+
+    // Call it whenever memory may have changed hands.
+    void forget() { ++version_; }
+
+  private:
+    struct Owned {
+        Span span;
+        Region* region = nullptr;
+        std::uint64_t version = 0;
+    };
+
+    __attribute__((noinline)) Owned find(Worker& worker, const Access& access);
+
+    std::uint64_t version_ = 1;
+    ByCode<Owned> by_code_;  // where each instruction went last
+    Owned recent_[12];       // for an instruction that goes to several places
+    std::size_t next_ = 0;
+};
+
+[[noreturn]] void fail_misaligned(Worker& worker, const void* address, std::size_t alignment);
+
+}  // namespace cuda_emu

@@ -1,0 +1,93 @@
+#include "habits.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace cuda_emu {
+
+void Habits::begin_kernel() {
+    ++launch_;
+    reads_.clear();
+    stores_.clear();
+    changes_.clear();
+    found_.clear();
+}
+
+void Habits::begin(Instruction& own, const Access& access) {
+    own = {};
+    own.launch = launch_;
+    own.code = access.code;
+    own.kind = access.kind;
+    own.bytes = access.bytes;
+    own.is_shared = access.region->space == Space::shared;
+    own.last_address = access.address;
+    (stores(access.kind) ? stores_ : reads_).push_back(&own);
+}
+
+void Habits::look_back(Instruction& store, const Access& access) {
+    ++store.looks;
+    for (Instruction* read : reads_) {
+        // Through volatile, a warp's lanes all read before any of them stores.
+        const unsigned group = read->kind == AccessKind::volatile_read ? kWarpLanes : 1;
+        if (read->last_thread / group != store.last_thread / group ||
+            !access.region->span.holds(read->last_address, read->bytes))
+            continue;
+        const bool same_address = span_of(read->last_address, read->bytes).overlaps(access.span());
+        if (is_atomic(access.kind)) {
+            read->leads_to_atomic |= same_address;
+            read->leads_to_improvement |= access.kind == AccessKind::atomic_choice;
+        } else if (!same_address) {
+            open(*access.region, span_of(read->last_address, read->bytes));
+            found_.push_back({read, value_at(read->last_address, read->bytes)});
+        } else {
+            ++store.own_reads[read];
+        }
+    }
+}
+
+void Habits::learn_result(Instruction& own, const Worker& worker, const Access& access,
+                          Time phase) {
+    if (std::exchange(own.writers_block, worker.block) != worker.block) own.writers.reset();
+    own.writers[worker.running] = true;
+    for (const Found& found : found_) {
+        if (found.value + 1 == value_at(access.address, access.bytes)) own.predecessor = found.read;
+    }
+    found_.clear();
+
+    if (std::exchange(own.region, access.region) != access.region)
+        own.changes = &changes_[access.region];
+    Changes& changes = *own.changes;
+    if (!access.changed || !changes.are_alike) return;
+    const std::uint64_t value = value_at(access.address, access.bytes);
+    const bool starts_anew = !changes.are_known ||
+                             (phase != changes.phase && (own.is_shared || worker.block == changes.block));
+    const bool is_alike = starts_anew || (changes.from == worker.before_store && changes.to == value);
+    changes = {is_alike, true, worker.before_store, value, worker.block, phase};
+}
+
+std::uint64_t Habits::accesses() const {
+    std::uint64_t total = 0;
+    for (const auto* instructions : {&reads_, &stores_}) {
+        for (const Instruction* instruction : *instructions) total += instruction->runs;
+    }
+    return total;
+}
+
+bool Habits::has_signals() const {
+    return std::any_of(stores_.begin(), stores_.end(),
+                       [](const Instruction* store) { return !is_plain(store->kind); });
+}
+
+bool Habits::has_locks() const {
+    return std::any_of(stores_.begin(), stores_.end(), [](const Instruction* store) {
+        return store->kind >= AccessKind::atomic_choice;
+    });
+}
+
+bool Habits::has_volatile_flags() const {
+    return std::any_of(stores_.begin(), stores_.end(), [](const Instruction* store) {
+        return store->kind == AccessKind::volatile_write && !store->roams;
+    });
+}
+
+}  // namespace cuda_emu

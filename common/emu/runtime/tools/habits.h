@@ -1,0 +1,121 @@
+// What each instruction of a kernel is seen to do during a launch. Two accesses with no order
+// between them are not always a mistake, and these habits tell which are.
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+#include "by_code.h"
+#include "history.h"
+
+namespace cuda_emu {
+
+// The changes that plain and volatile stores make to one region.
+struct Changes {
+    bool are_alike = true;  // between two barriers, all go from one value to one other
+    bool are_known = false;
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+    std::uint64_t block = 0;
+    Time phase = 0;
+};
+
+struct Instruction {
+    // Its stamps for the present time, by manner.
+    Time time = 0;
+    std::uint64_t era = 0;
+    Stamp stamps[kManners] = {};
+
+    std::uint64_t launch = 0;
+    std::uint64_t runs = 0;
+    const char* last_address = nullptr;
+    unsigned last_thread = 0;
+    bool roams = false;  // it has used more than one address
+
+    const void* code = nullptr;
+    AccessKind kind = AccessKind::read;
+    std::size_t bytes = 0;
+    bool is_shared = false;
+
+    // Of a read.
+    bool leads_to_atomic = false;     // on the same address, as a first guess or a test
+    bool leads_to_improvement = false;  // an atomic minimum or the like, elsewhere in its region
+
+    // Of a store.
+    std::uint64_t looks = 0;
+    std::map<const Instruction*, std::uint64_t> own_reads;  // how often each had read its address
+    const Instruction* predecessor = nullptr;   // a read elsewhere in the region that found 1 less
+    const Region* region = nullptr;
+    Changes* changes = nullptr;
+    Moment last_atomic{};
+    std::uint64_t writers_block = 0;
+    std::bitset<kMostThreads> writers;  // of that block
+
+    // Whether this store's thread has read the address with that instruction, and not by chance.
+    bool updates(const Instruction* read) const {
+        const auto found = own_reads.find(read);
+        return found != own_reads.end() && found->second * 4 > looks;
+    }
+    bool is_update() const {
+        return std::any_of(own_reads.begin(), own_reads.end(), [&](const auto& own) { return updates(own.first); });
+    }
+
+    void run_by(unsigned thread, const char* address) {
+        if (!roams) roams = last_address != address;
+        last_address = address;
+        last_thread = thread;
+        ++runs;
+    }
+};
+
+class Habits {
+  public:
+    void begin_kernel();
+
+    // Before each access.
+    Instruction& learn(const Worker& worker, const Access& access) {
+        Instruction& own = instruction_of(access);
+        if (own.launch != launch_) begin(own, access);
+        own.run_by(worker.running, access.address);
+        // Habits show early, and a look costs as much as the kernel has instructions.
+        if ((own.runs <= kEarlyRuns || own.runs % kEarlyRuns == 0) && stores(access.kind))
+            look_back(own, access);
+        return own;
+    }
+    // After each store that is no atomic.
+    void learn_result(Instruction& own, const Worker& worker, const Access& access, Time phase);
+
+    Instruction& instruction_of(const Access& access) {
+        return by_code_[stores(access.kind) ? 1 : 0][access.region->space == Space::shared ? 1 : 0]
+                       [access.code];
+    }
+
+    std::uint64_t accesses() const;  // of this launch
+    bool has_signals() const;  // atomics or volatile stores
+    bool has_locks() const;
+    bool has_volatile_flags() const;
+
+  private:
+    static constexpr std::uint64_t kEarlyRuns = 64;
+    struct Found {
+        const Instruction* read;
+        std::uint64_t value;
+    };
+
+    __attribute__((noinline)) void begin(Instruction& own, const Access& access);
+    __attribute__((noinline)) void look_back(Instruction& store, const Access& access);
+
+    std::uint64_t launch_ = 0;
+    ByCode<Instruction> by_code_[2][2];
+    std::vector<Instruction*> reads_;
+    std::vector<Instruction*> stores_;
+    std::unordered_map<const Region*, Changes> changes_;
+    std::vector<Found> found_;  // by the thread whose store is under way
+};
+
+}  // namespace cuda_emu

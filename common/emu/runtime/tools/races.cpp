@@ -1,0 +1,204 @@
+#include "races.h"
+
+#include "../base/messages.h"
+#include "../base/settings.h"
+
+namespace cuda_emu {
+namespace {
+
+// Past this many accesses by one kernel, two neighbouring blocks of every 16 are checked.
+constexpr std::uint64_t kAccessesBeforeSampling = std::uint64_t{1} << 26U;
+constexpr std::uint64_t kSampledBlocks = 2;
+constexpr std::uint64_t kSamplingPeriod = 16;
+
+bool is_volatile(AccessKind kind) {
+    return kind == AccessKind::volatile_read || kind == AccessKind::volatile_write;
+}
+
+}  // namespace
+
+void Races::begin_kernel(const Worker& worker) {
+    grid_ = worker.grid;
+    order.begin_kernel(worker.thread_count);
+    shared_.begin_kernel(worker.thread_count);
+    global_.begin_kernel(worker.thread_count);
+    habits_.begin_kernel();
+}
+
+void Races::begin_block(const Worker& worker) {
+    order.begin_block(worker.block);
+    shared_.begin_block();
+    global_.begin_block();
+    skips_block_ = settings().checks == Checks::sampled && earlier_accesses_[grid_->name] + habits_.accesses() > kAccessesBeforeSampling &&
+                   ++blocks_ % kSamplingPeriod >= kSampledBlocks;
+    if (skips_block_ && blocks_ == kSampledBlocks) {
+        note("From here on, the check for races samples the blocks of kernels that have done much "
+             "work. CUDA_EMU_CHECK=full checks them all.");
+    }
+}
+
+void Races::barrier() {
+    order.barrier();
+    shared_.barrier();
+    global_.barrier();
+}
+
+std::set<const void*> Races::end_kernel() {
+    earlier_accesses_[grid_->name] += habits_.accesses();
+    return verdicts_.give(*grid_, habits_, order.has_fences());
+}
+
+template <typename Check>
+void Races::for_each_cell(Visit& visit, const Check& check) {
+    const Access& access = visit.access;
+    for_each_page(access.offset(), access.bytes, [&](std::size_t offset, std::size_t bytes) {
+        Cells& cells = visit.history.cells_at(*access.region, offset, bytes);
+        std::size_t cell = offset % kShadowPageBytes >> cells.shift;
+        for (const std::size_t end = cell + (bytes >> cells.shift); cell < end; ++cell)
+            check(cells, cell);
+    });
+}
+
+Stamp Races::stamp_of(const Visit& visit, unsigned manner) {
+    Instruction& own = visit.instruction;
+    if (own.time != order.now() || own.era != visit.history.era()) {
+        own.time = order.now();
+        own.era = visit.history.era();
+        std::fill_n(own.stamps, kManners, 0);
+    }
+    if (own.stamps[manner] == 0)
+        own.stamps[manner] = visit.history.stamp_for({own.time, visit.worker.block, &own, manner});
+    return own.stamps[manner] + visit.worker.running;
+}
+
+bool Races::is_over(const Visit& visit, Stamp stamp) const {
+    const unsigned thread = visit.worker.running;
+    return visit.history.is_plainly_over(stamp, thread) ||
+           (!order.has_only_barriers() && order.precedes(visit.history.moment_of(stamp), thread));
+}
+
+void Races::keep_first(const Visit& visit, Stamp& kept, Stamp own) const {
+    if (is_over(visit, kept)) kept = own;
+}
+
+void Races::compare(Visit& visit, const Cells& cells, Role role, std::size_t cell) {
+    if (cells.stamps[role] != nullptr && !is_over(visit, cells.stamps[role][cell]))
+        add_conflict(visit, cells.stamps[role][cell]);
+}
+
+void Races::add_conflict(Visit& visit, Stamp stamp) {
+    if (std::exchange(visit.last_conflict, stamp) == stamp) return;
+    const Worker& worker = visit.worker;
+    const Deed& deed = visit.history.deed_of(stamp);
+    const Instruction& earlier = *deed.instruction;
+    const unsigned thread = visit.history.thread_of(stamp);
+    const AccessKind kind = visit.access.kind;
+
+    const bool same_warp =
+        deed.block == worker.block && thread / kWarpLanes == worker.running / kWarpLanes;
+    if (same_warp && (is_volatile(earlier.kind) || is_volatile(kind))) return;
+    // A plain store straight after a fence is how some code raises a flag, or opens a lock.
+    if (((deed.manner & kSignalled) != 0 && !is_plain(kind)) ||
+        ((visit.manner & kSignalled) != 0 && !is_plain(earlier.kind)))
+        return;
+    if ((is_atomic(earlier.kind) && !is_plain(kind)) || (is_atomic(kind) && !is_plain(earlier.kind)))
+        return;
+    // The reader has stored that same value itself.
+    if (!stores(kind) && (deed.manner & kRepeated) != 0 && earlier.writers_block == worker.block &&
+        earlier.writers[worker.running])
+        return;
+    // The thread that drew the last ticket may reset the counter.
+    if (is_atomic(earlier.kind) && stores(kind) && earlier.last_address == visit.access.address &&
+        order.precedes(earlier.last_atomic, worker.running))
+        return;
+
+    verdicts_.add({{&earlier, deed.block, thread, (deed.manner & kChanged) != 0},
+                   {&visit.instruction, worker.block, worker.running, visit.access.changed}},
+                  visit.access);
+}
+
+void Races::acquire(const Visit& visit, const Cells& cells, std::size_t cell) {
+    for (const Role role : {kWriter, kAtomic}) {
+        if (cells.stamps[role] != nullptr && cells.stamps[role][cell] != 0)
+            order.acquire(visit.worker.running);
+    }
+}
+
+void Races::read(Visit& visit, Cells& cells, std::size_t cell) {
+    if (!is_plain(visit.access.kind)) acquire(visit, cells, cell);
+    compare(visit, cells, kWriter, cell);
+    compare(visit, cells, kAtomic, cell);
+    const Stamp own = stamp_of(visit, 0);
+    keep_first(visit, visit.history.stamps_for(cells, kReader)[cell], own);
+    if (visit.instruction.is_shared) visit.history.stamps_for(cells, kLastReader)[cell] = own;
+}
+
+void Races::write(Visit& visit, Cells& cells, std::size_t cell) {
+    Stamp& writer = visit.history.stamps_for(cells, kWriter)[cell];
+    const bool repeats = !visit.access.changed && !is_over(visit, writer);
+    if (repeats) {
+        // It stands for the store that it repeats, whose readers have been compared already.
+        const unsigned changed = visit.history.deed_of(writer).manner & kChanged;
+        writer = stamp_of(visit, visit.manner | changed | kRepeated);
+    } else {
+        compare(visit, cells, kWriter, cell);
+        const bool repeats_again = !visit.access.changed && writer >= visit.history.first_of_phase() &&
+                                   (visit.history.deed_of(writer).manner & kRepeated) != 0;
+        if (!repeats_again) {
+            compare(visit, cells, kReader, cell);
+            compare(visit, cells, kLastReader, cell);
+            writer = stamp_of(visit, visit.manner);
+        }
+    }
+    compare(visit, cells, kAtomic, cell);
+}
+
+void Races::change_atomically(Visit& visit, Cells& cells, std::size_t cell) {
+    acquire(visit, cells, cell);
+    for (const Role role : {kWriter, kReader, kLastReader}) compare(visit, cells, role, cell);
+    keep_first(visit, visit.history.stamps_for(cells, kAtomic)[cell], stamp_of(visit, kChanged));
+}
+
+void Races::before_access(const Worker& worker, const Access& access) {
+    Instruction& instruction = habits_.learn(worker, access);
+    if (stores(access.kind) || is_skipped(access)) return;
+    Visit visit = {worker, access, history_of(access), instruction};
+    for_each_cell(visit, [&](Cells& cells, std::size_t cell) { read(visit, cells, cell); });
+}
+
+bool Races::prepare_shortcut(const Access& access, RaceShortcut& shortcut) {
+    Instruction& own = habits_.instruction_of(access);
+    shortcut = {&own};
+    if (is_skipped(access)) return true;
+    const History& history = history_of(access);
+    const Cells& cells = *access.region->race_shadow.find<Cells>(access.offset());
+    shortcut = {&own,
+                cells.stamps[kWriter],
+                cells.stamps[kReader],
+                cells.stamps[kLastReader],
+                own.stamps[0],
+                history.thread_of(~Stamp{0}),
+                own.is_shared ? 0 : history.first_of_block(),
+                history.first_of_phase(),
+                cells.shift};
+    return access.bytes == 1U << cells.shift && cells.stamps[kAtomic] == nullptr;
+}
+
+void Races::after_store(const Worker& worker, const Access& access) {
+    Visit visit = {worker, access, history_of(access), habits_.instruction_of(access)};
+    if (!is_atomic(access.kind))
+        habits_.learn_result(visit.instruction, worker, access, order.last_barrier());
+    if (is_skipped(access)) return;
+    const bool signals = order.take_fresh_fence(worker.running);
+    visit.manner = (access.changed ? kChanged : 0) | (signals ? kSignalled : 0);
+    for_each_cell(visit, [&](Cells& cells, std::size_t cell) {
+        if (!is_atomic(access.kind)) return write(visit, cells, cell);
+        // One that changes nothing, such as a failed atomicCAS, has only read.
+        return access.changed ? change_atomically(visit, cells, cell) : read(visit, cells, cell);
+    });
+    if (is_atomic(access.kind))
+        visit.instruction.last_atomic = {order.now(), worker.block, worker.running};
+    if (signals || !is_plain(access.kind)) order.publish(worker.running, !access.block_scope);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,96 @@
+// Finds the accesses of a kernel's threads that conflict, by what orders them and not by the order
+// in which they ran. verdicts.h decides which conflicts are mistakes.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <unordered_map>
+
+#include "habits.h"
+#include "history.h"
+#include "thread_order.h"
+#include "verdicts.h"
+
+namespace cuda_emu {
+
+// All that one instruction's reads within one page need, for as long as they conflict with nothing.
+struct RaceShortcut {
+    Instruction* instruction = nullptr;
+    const Stamp* writers = nullptr;
+    Stamp* readers = nullptr;  // null in a block that is not sampled
+    Stamp* last_readers = nullptr;
+    Stamp own = 0;  // less the thread's number
+    Stamp thread_mask = 0;
+    Stamp first_over = 0;  // from here to the phase's first, a barrier has put stamps behind us
+    Stamp first_of_phase = 0;
+    unsigned shift = 0;
+
+    bool is_over(Stamp stamp) const {
+        return stamp < first_of_phase && (stamp >= first_over || stamp == 0);
+    }
+    bool may_conflict(std::size_t cell, unsigned thread) const {
+        if (writers == nullptr || is_over(writers[cell])) return false;
+        return writers[cell] < first_of_phase || (writers[cell] & thread_mask) != thread;
+    }
+};
+
+class Races {
+  public:
+    void begin_kernel(const Worker& worker);
+    void begin_block(const Worker& worker);
+    void barrier();
+    // Returns the code of the accesses that race.
+    std::set<const void*> end_kernel();
+
+    void before_access(const Worker& worker, const Access& access);
+    void after_store(const Worker& worker, const Access& access);
+
+    // For reads like this one, which before_access has just seen. It holds for as long as layout()
+    // stays the same. False if they need more than it can do.
+    bool prepare_shortcut(const Access& access, RaceShortcut& shortcut);
+    std::uint64_t layout() const { return order.now() + shared_.layout() + global_.layout(); }
+
+    ThreadOrder order;
+
+  private:
+    // The access that is being checked.
+    struct Visit {
+        const Worker& worker;
+        const Access& access;
+        History& history;
+        Instruction& instruction;
+        unsigned manner = 0;
+        Stamp last_conflict = 0;  // so that an access of several cells counts once
+    };
+
+    History& history_of(const Access& access) {
+        return access.region->space == Space::shared ? shared_ : global_;
+    }
+    bool skips_plain_accesses() const { return skips_block_ && !order.has_fences(); }
+    bool is_skipped(const Access& access) const { return skips_plain_accesses() && is_plain(access.kind); }
+
+    template <typename Check>
+    void for_each_cell(Visit& visit, const Check& check);
+    Stamp stamp_of(const Visit& visit, unsigned manner);
+    bool is_over(const Visit& visit, Stamp stamp) const;
+    void keep_first(const Visit& visit, Stamp& kept, Stamp own) const;
+
+    void read(Visit& visit, Cells& cells, std::size_t cell);
+    void write(Visit& visit, Cells& cells, std::size_t cell);
+    void change_atomically(Visit& visit, Cells& cells, std::size_t cell);
+    void acquire(const Visit& visit, const Cells& cells, std::size_t cell);
+    void compare(Visit& visit, const Cells& cells, Role role, std::size_t cell);
+    __attribute__((noinline)) void add_conflict(Visit& visit, Stamp stamp);
+
+    History shared_{true};
+    History global_{false};
+    Habits habits_;
+    Verdicts verdicts_;
+    const Grid* grid_ = nullptr;
+
+    std::unordered_map<const char*, std::uint64_t> earlier_accesses_;  // by kernel
+    std::uint64_t blocks_ = 0;
+    bool skips_block_ = false;
+};
+
+}  // namespace cuda_emu

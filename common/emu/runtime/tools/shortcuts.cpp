@@ -1,0 +1,52 @@
+#include "shortcuts.h"
+
+#include "../execute/accesses.h"
+#include "unset.h"
+
+namespace cuda_emu {
+namespace {
+
+constexpr std::size_t kShortcuts = 2048;
+Shortcut shortcuts[kShortcuts];
+
+// The other tools need to hear only of the first read of a cell.
+__attribute__((noinline)) void read_first(Worker& worker, const char* address, std::size_t bytes,
+                                          const Shortcut& shortcut) {
+    if (UnsetMemory::may_be_unset(address, bytes))
+        return access_in_kernel(worker, address, bytes, shortcut.code, AccessKind::read);
+    const RaceShortcut& races = shortcut.races;
+    const auto offset = static_cast<std::size_t>(address - shortcut.page);
+    if (races.readers != nullptr) races.readers[offset >> races.shift] = races.own + worker.running;
+    if (shortcut.read_bytes != nullptr) shortcut.read_bytes->add(offset, bytes);
+    races.instruction->run_by(worker.running, address);
+    worker.slice.count(address);
+}
+
+}  // namespace
+
+Shortcut& shortcut_at(const void* code, const char* address) {
+    const auto page = reinterpret_cast<std::uintptr_t>(address) / kShadowPageBytes;
+    return shortcuts[(reinterpret_cast<std::uintptr_t>(code) * 9 + page) % kShortcuts];
+}
+
+void observe_read(Worker& worker, const char* address, std::size_t bytes, const void* code) {
+    const Shortcut& shortcut = shortcut_at(code, address);
+    const auto offset = static_cast<std::size_t>(address - shortcut.page);
+    if (shortcut.code != code || shortcut.round != shortcut_round || offset >= shortcut.end ||
+        (offset & shortcut.odd_bits) != 0)
+        return access_in_kernel(worker, address, bytes, code, AccessKind::read);
+
+    const RaceShortcut& races = shortcut.races;
+    if (races.instruction != nullptr) {
+        const std::size_t cell = offset >> races.shift;
+        if (races.may_conflict(cell, worker.running))
+            return access_in_kernel(worker, address, bytes, code, AccessKind::read);
+        if (races.readers == nullptr || races.is_over(races.readers[cell]))
+            return read_first(worker, address, bytes, shortcut);
+        if (races.last_readers != nullptr) races.last_readers[cell] = races.own + worker.running;
+        races.instruction->run_by(worker.running, address);
+    }
+    worker.slice.count(address);
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,28 @@
+// Most accesses are plain reads with nothing to look into, and finding each tool's records would be
+// most of their cost. A shortcut keeps those records for one instruction and one page.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "races.h"
+#include "uses.h"
+
+namespace cuda_emu {
+
+struct Shortcut {
+    const void* code = nullptr;
+    std::uint64_t round = 0;
+    const char* page = nullptr;
+    std::size_t end = 0;          // of the offsets at which a whole read fits
+    std::size_t odd_bits = 0;     // of an offset that is not aligned
+    RaceShortcut races;           // with no instruction if only the bounds matter
+    ByteSet* read_bytes = nullptr;
+};
+
+// A shortcut holds only in the round in which it was made.
+inline std::uint64_t shortcut_round = 0;
+
+Shortcut& shortcut_at(const void* code, const char* address);
+
+}  // namespace cuda_emu

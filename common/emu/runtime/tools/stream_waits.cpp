@@ -1,0 +1,222 @@
+#include "stream_waits.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "../base/messages.h"
+#include "../base/system.h"
+#include "../memory/places.h"
+
+namespace cuda_emu {
+namespace {
+
+// Past this, a kernel's further instructions on one page count as the last of these.
+constexpr int kMostInstructions = 8;
+constexpr std::uint64_t kUsesBetweenLooks = 8192;
+constexpr std::size_t kLeastSpareBytes = std::size_t{32} << 20U;
+
+constexpr const char* kOrderStreams =
+    "Use one stream for both, or record an event after the first with cudaEventRecord and call "
+    "cudaStreamWaitEvent before the second, or call cudaStreamSynchronize between them.";
+
+template <typename Item, typename Test>
+void erase_where(std::vector<Item>& items, const Test& test) {
+    items.erase(std::remove_if(items.begin(), items.end(), test), items.end());
+}
+
+bool collide(const Use& a, const Use& b) {
+    if (a.usage == Usage::poll || b.usage == Usage::poll) return false;
+    if (a.usage == b.usage) return a.usage == Usage::write || a.usage == Usage::rewrite;
+    const auto serves_atomic = [](const Use& read, const Use& atomic) {
+        return read.usage == Usage::read && atomic.usage == Usage::atomic &&
+               (read.is_near_atomic || read.work->name == atomic.work->name);
+    };
+    return !serves_atomic(a, b) && !serves_atomic(b, a);
+}
+
+// Whether whatever collides with the earlier use would collide with the later one too.
+bool replaces(const Use& later, const Use& earlier) {
+    return later.usage == earlier.usage || later.usage == Usage::write ||
+           later.usage == Usage::rewrite;
+}
+
+void report_unordered(const Work& earlier, const void* earlier_code, const std::string& earlier_deed,
+                      const Work& later, const void* later_code, const char* later_verb,
+                      std::uint64_t times) {
+    const char* caveat = earlier.is_nearly_waited_for
+                             ? "A cudaMemcpy from ordinary memory may return just before its last "
+                               "bytes arrive, and a non-blocking stream does not wait for it. "
+                             : "";
+    report({"missing wait",
+            !earlier.is_nearly_waited_for,
+            {line_of(earlier, earlier_code), line_of(later, later_code)},
+            text_of(earlier, earlier_code) + earlier_deed + ", and " + text_of(later, later_code) +
+                later_verb + "it, with nothing to order the two streams",
+            std::string(caveat) + kOrderStreams,
+            times});
+}
+
+}  // namespace
+
+// A callback runs outside the turn, so another command may begin before it has ended.
+void StreamWaits::begin_command(const std::shared_ptr<const Work>& work) {
+    if (work == work_) return;
+    end_command();
+    work_ = work;
+    has_fenced_ = false;
+    heard_.clear();
+}
+
+bool StreamWaits::has_room() {
+    if (++uses_made_ % kUsesBetweenLooks == 0) is_short_of_memory_ = spare_bytes() < kLeastSpareBytes;
+    if (is_short_of_memory_)
+        note_once("Memory is short, so the check for missing waits samples what the streams use.");
+    return !is_short_of_memory_;
+}
+
+void StreamWaits::add_user(Region& region) {
+    if (!region.users.empty() && region.users.back() == work_) return;
+    if (region.birth && !work_->comes_after(*region.birth))
+        report_unordered(*region.birth, nullptr, " makes an allocation", *work_, nullptr, " uses ", 1);
+    erase_where(region.users, [&](const auto& user) { return work_->comes_after(*user); });
+    region.users.push_back(work_);
+}
+
+Use* StreamWaits::use_for(const Access& access, Usage usage, std::size_t offset) {
+    Region& region = *access.region;
+    auto& page = region.wait_shadow.at<UsedPage>(offset, region.span.bytes);
+    int alike = 0;
+    for (const auto& use : page.fresh) {
+        if (use->usage == usage && (use->code == access.code || ++alike == kMostInstructions))
+            return use.get();
+    }
+    add_user(region);
+    if (!has_room()) return nullptr;
+    if (page.fresh.empty()) touched_.push_back({&region, offset - offset % kShadowPageBytes, &page});
+    Use& use = *page.fresh.emplace_back(std::make_unique<Use>());
+    use.work = work_;
+    use.code = access.code;
+    use.element_bytes = access.code != nullptr ? access.bytes : 0;
+    use.usage = usage;
+    return &use;
+}
+
+void StreamWaits::add_on_new_page(const Access& access, Usage usage) {
+    const Span& whole = access.region->span;
+    for_each_page(access.offset(), access.bytes, [&](std::size_t offset, std::size_t bytes) {
+        Use* use = use_for(access, usage, offset);
+        if (use == nullptr) return;
+        use->bytes.add(offset, bytes);
+        if (access.code == nullptr) return;
+        const std::size_t start = offset - offset % kShadowPageBytes;
+        cursors_[access.code].by_usage[static_cast<std::size_t>(usage)] = {
+            round_, {whole.begin + start, std::min(kShadowPageBytes, whole.bytes - start)}, &use->bytes};
+    });
+}
+
+void StreamWaits::before_transfer(const Access& source, const Access& destination) {
+    if (source.region != nullptr) add_on_new_page(source, Usage::read);
+    if (destination.region != nullptr)
+        add_on_new_page(destination, destination.changed ? Usage::write : Usage::rewrite);
+}
+
+void StreamWaits::before_release(Region& region) {
+    add_user(region);
+    region.users.pop_back();
+    for (const auto& user : region.users)
+        report_unordered(*user, nullptr, " uses " + region.name, *work_, nullptr, " frees ", 1);
+}
+
+bool StreamWaits::is_after(const Work& earlier) const {
+    return work_->comes_after(earlier) ||
+           std::any_of(heard_.begin(), heard_.end(),
+                       [&](const auto& heard) { return heard->comes_after(earlier); });
+}
+
+// Kernels in two streams can order themselves, through a flag or a lock.
+void StreamWaits::find_signals(UsedPage& page) {
+    erase_where(page.settled, [](const auto& use) { return use->work->is_waited_for(); });
+    for (const auto& use : page.fresh) {
+        use->is_fenced = has_fenced_;
+        for (const auto& own : page.fresh) {
+            use->is_near_atomic |= own->usage == Usage::atomic || own->usage == Usage::poll;
+            if (use->usage == Usage::poll && own->usage == Usage::atomic) use->bytes.remove(own->bytes);
+        }
+        for (const auto& earlier : page.settled) {
+            const bool signals = use->usage == Usage::poll
+                                     ? writes(earlier->usage)
+                                     : use->usage == Usage::atomic && earlier->is_fenced;
+            if (signals && !is_after(*earlier->work) && use->bytes.overlap(earlier->bytes).bytes > 0)
+                heard_.push_back(earlier->work);
+        }
+    }
+}
+
+void StreamWaits::settle(const Touched& touched) {
+    UsedPage& page = *touched.page;
+    // Storing what another stream has just stored is sound, and takes the place of that store.
+    const auto take_over = [&](const Use& use) {
+        ByteSet unshared = use.bytes;
+        for (const auto& earlier : page.settled) {
+            if ((earlier->usage != Usage::write && earlier->usage != Usage::rewrite) ||
+                is_after(*earlier->work))
+                continue;
+            unshared.remove(earlier->bytes);
+            earlier->bytes.remove(use.bytes);
+        }
+        return unshared;
+    };
+    const auto compare = [&](const Use& use, const ByteSet& bytes) {
+        for (const auto& earlier : page.settled) {
+            if (!collide(use, *earlier)) continue;
+            const ByteSet::Overlap overlap = bytes.overlap(earlier->bytes);
+            if (overlap.bytes == 0 || is_after(*earlier->work)) continue;
+            const std::size_t element_bytes = std::max(use.element_bytes, earlier->element_bytes);
+            Case& known =
+                cases_[{earlier->code, earlier->usage, use.code, use.usage, earlier->work.get()}];
+            if (known.times == 0) {
+                known.earlier = earlier->work;
+                known.element = element_text(touched.region->span.begin + touched.offset + overlap.first,
+                                             element_bytes, *touched.region);
+            }
+            known.times = element_bytes > 0 ? known.times + (overlap.bytes - 1) / element_bytes + 1 : 1;
+        }
+    };
+    if (!page.settled.empty()) {
+        for (const auto& use : page.fresh) {
+            if (use->usage == Usage::rewrite) compare(*use, take_over(*use));
+        }
+        for (const auto& use : page.fresh) {
+            if (use->usage != Usage::rewrite) compare(*use, use->bytes);
+        }
+    }
+    for (const auto& earlier : page.settled) {
+        if (!work_->comes_after(*earlier->work)) continue;
+        for (const auto& use : page.fresh) {
+            if (replaces(*use, *earlier)) earlier->bytes.remove(use->bytes);
+        }
+    }
+    for (auto& use : page.fresh) page.settled.push_back(std::move(use));
+    page.fresh.clear();
+    erase_where(page.settled, [](const auto& use) { return use->bytes.empty(); });
+    if (touched.region->host_may_touch()) ++host_watch_version;
+}
+
+void StreamWaits::report_cases() {
+    for (const auto& [key, known] : std::exchange(cases_, {})) {
+        const auto [earlier_code, earlier_usage, code, usage, earlier] = key;
+        report_unordered(*earlier, earlier_code, verb_for(earlier_usage) + known.element, *work_,
+                         code, verb_for(usage), known.times);
+    }
+}
+
+void StreamWaits::end_command() {
+    for (const Touched& touched : touched_) find_signals(*touched.page);
+    for (const Touched& touched : touched_) settle(touched);
+    touched_.clear();
+    ++round_;
+    report_cases();
+}
+
+}  // namespace cuda_emu

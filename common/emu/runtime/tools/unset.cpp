@@ -1,0 +1,157 @@
+#include "unset.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "../base/messages.h"
+#include "../base/source_lines.h"
+#include "../memory/places.h"
+
+namespace cuda_emu {
+namespace {
+
+constexpr std::size_t kWidestPadding = 15;
+constexpr std::size_t kMostDoubts = 16;
+
+// A bit for each byte that is known to have been written.
+struct Marks : ShadowPage {
+    std::uint64_t block = 0;  // for which those of shared memory hold
+    BitWord words[kPageWords] = {};
+};
+
+bool is_all_poison(const char* bytes, std::size_t count) {
+    return std::all_of(bytes, bytes + count,
+                       [](char byte) { return static_cast<unsigned char>(byte) == kPoison; });
+}
+
+bool has_poison(const Access& access) {
+    if (access.bytes != sizeof(std::uint32_t))
+        return std::memchr(access.address, kPoison, access.bytes) != nullptr;
+    std::uint32_t word = 0;
+    std::memcpy(&word, access.address, sizeof word);
+    return ((~word - 0x01010101U) & word & 0x80808080U) != 0;
+}
+
+const char* cure_for_unset(const Region& region) {
+    if (region.space == Space::shared)
+        return "Shared memory starts with no value in each block: write it first, and then call "
+               "__syncthreads().";
+    if (region.space == Space::heap) return "Write it first: malloc and new give no value.";
+    return "cudaMalloc gives no value, not even 0: call cudaMemset or cudaMemcpy on it first, and "
+           "check that their sizes are in bytes.";
+}
+
+}  // namespace
+
+// The bits for the 64 bytes from this offset on.
+BitWord UnsetMemory::marks_at(const Region& region, std::size_t offset) const {
+    const auto word_at = [&](std::size_t start) -> BitWord {
+        const Marks* marks =
+            start < region.span.bytes ? region.unset_shadow.find<Marks>(start) : nullptr;
+        if (marks == nullptr || (region.space == Space::shared && marks->block != blocks_)) return 0;
+        return marks->words[start % kShadowPageBytes / kWordBits];
+    };
+    const std::size_t within = offset % kWordBits;
+    if (within == 0) return word_at(offset);
+    return word_at(offset) >> within | word_at(offset - within + kWordBits) << (kWordBits - within);
+}
+
+BitWord* UnsetMemory::marks_of_page(Region& region, std::size_t offset) const {
+    auto& marks = region.unset_shadow.at<Marks>(offset, region.span.bytes);
+    if (region.space == Space::shared && std::exchange(marks.block, blocks_) != blocks_)
+        std::fill_n(marks.words, kPageWords, 0);
+    return marks.words;
+}
+
+void UnsetMemory::mark(const Access& access) const {
+    for_each_page(access.offset(), access.bytes, [&](std::size_t offset, std::size_t bytes) {
+        BitWord* words = marks_of_page(*access.region, offset);
+        for_each_word(offset, bytes, [&](std::size_t word, BitWord bits) { words[word] |= bits; });
+    });
+}
+
+// Whether any of the bytes has been written.
+bool UnsetMemory::is_set(const Region& region, std::size_t offset, std::size_t bytes) const {
+    if (!is_all_poison(region.span.begin + offset, bytes)) return true;
+    for (std::size_t done = 0; done < bytes; done += kWordBits) {
+        if (marks_at(region, offset + done) << (kWordBits - std::min(bytes - done, kWordBits)) != 0)
+            return true;
+    }
+    return false;
+}
+
+void UnsetMemory::look_closer(const Worker& worker, const Access& access) {
+    const std::size_t offset = access.offset();
+    if (is_set(*access.region, offset, access.bytes)) return;
+    if (access.kind == AccessKind::read && access.bytes <= kWidestPadding && offset > 0) {
+        open(*access.region, {access.address - 1, 1});
+        if (is_set(*access.region, offset - 1, 1)) {
+            if ((access.bytes & (access.bytes - 1)) != 0) return;  // no number has such a size
+            if (doubts_.size() == kMostDoubts) doubts_.erase(doubts_.begin());
+            doubts_.push_back({access.code, access.bytes, worker.running});
+        }
+    }
+    Case& known = cases_[access.code];
+    if (known.times++ > 0) return;
+    known.what = running_thread_text(worker) +
+                 (is_atomic(access.kind) ? " uses an atomic on " : " reads ") +
+                 element_text(access.address, access.bytes, *access.region);
+    known.cure = cure_for_unset(*access.region);
+}
+
+void UnsetMemory::after_store(const Worker& worker, const Access& access) {
+    if (has_poison(access)) after_storing_poison(worker, access);
+    end_of_last_store_ = access.address + access.bytes;
+}
+
+void UnsetMemory::after_storing_poison(const Worker& worker, const Access& access) {
+    if (access.region->starts_unset()) mark(access);
+    if (access.address != end_of_last_store_ || !is_all_poison(access.address, access.bytes)) return;
+    const auto copied = std::find_if(doubts_.begin(), doubts_.end(), [&](const Doubt& doubt) {
+        return doubt.thread == worker.running && doubt.bytes == access.bytes;
+    });
+    if (copied == doubts_.end()) return;
+    --cases_[copied->code].times;
+    doubts_.erase(copied);
+}
+
+// A copy from device memory passes on which bytes are set.
+void UnsetMemory::before_transfer(const Access& source, const Access& destination) {
+    if (destination.region == nullptr || !destination.region->starts_unset()) return;
+    if (source.region == nullptr || !source.region->starts_unset()) return mark(destination);
+    std::size_t from = source.offset();
+    for_each_page(destination.offset(), destination.bytes, [&](std::size_t start, std::size_t bytes) {
+        BitWord* words = marks_of_page(*destination.region, start);
+        for_each_word(start, bytes, [&](std::size_t word, BitWord bits) {
+            const BitWord copied = marks_at(*source.region, from) << __builtin_ctzll(bits);
+            words[word] = (words[word] & ~bits) | (copied & bits);
+            from += static_cast<std::size_t>(__builtin_popcountll(bits));
+        });
+    });
+}
+
+void UnsetMemory::begin_block() {
+    ++blocks_;
+    doubts_.clear();
+}
+
+void UnsetMemory::end_kernel(const std::set<const void*>& racing_code) {
+    doubts_.clear();
+    std::map<std::string, Case> by_line;
+    for (auto& [code, known] : std::exchange(cases_, {})) {
+        if (known.times == 0 || racing_code.count(code) > 0) continue;
+        const auto [place, is_new] = by_line.try_emplace(line_of(code), known);
+        if (!is_new) place->second.times += known.times;
+    }
+    for (const auto& [line, known] : by_line) {
+        report({"unset memory",
+                true,
+                {line, line},
+                "at " + line + ", " + known.what + ", which nothing has written",
+                known.cure,
+                known.times});
+    }
+}
+
+}  // namespace cuda_emu

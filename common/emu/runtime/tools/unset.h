@@ -1,0 +1,64 @@
+// Names a kernel's use of device or shared memory that nothing has written.
+//
+// Such memory still holds poison, so a read of anything else needs no second look. That leaves only
+// the bytes that were given poison's value on purpose to be remembered.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "../execute/worker.h"
+
+namespace cuda_emu {
+
+class UnsetMemory {
+  public:
+    void begin_block();
+    // A read that races has been named already, with a better cure.
+    void end_kernel(const std::set<const void*>& racing_code);
+
+    static bool may_be_unset(const char* address, std::size_t bytes) {
+        return static_cast<unsigned char>(address[0] & address[bytes - 1]) == kPoison;
+    }
+    void before_access(const Worker& worker, const Access& access) {
+        if (may_be_unset(access.address, access.bytes) && uses_value(access.kind) &&
+            access.region->starts_unset())
+            look_closer(worker, access);
+    }
+    void after_store(const Worker& worker, const Access& access);
+    void before_transfer(const Access& source, const Access& destination);
+
+  private:
+    struct Case {
+        std::string what;
+        const char* cure = "";
+        std::uint64_t times = 0;
+    };
+    // A read that may be of a struct's padding, which a compiler copies along with the members.
+    struct Doubt {
+        const void* code;
+        std::size_t bytes;
+        unsigned thread;
+    };
+
+    static constexpr bool uses_value(AccessKind kind) {
+        return !stores(kind) || (is_atomic(kind) && kind != AccessKind::atomic_exchange);
+    }
+    __attribute__((noinline)) void look_closer(const Worker& worker, const Access& access);
+    __attribute__((noinline)) void after_storing_poison(const Worker& worker, const Access& access);
+
+    bool is_set(const Region& region, std::size_t offset, std::size_t bytes) const;
+    BitWord marks_at(const Region& region, std::size_t offset) const;
+    BitWord* marks_of_page(Region& region, std::size_t offset) const;
+    void mark(const Access& access) const;
+
+    std::uint64_t blocks_ = 0;
+    std::map<const void*, Case> cases_;  // by code
+    std::vector<Doubt> doubts_;
+    const char* end_of_last_store_ = nullptr;
+};
+
+}  // namespace cuda_emu

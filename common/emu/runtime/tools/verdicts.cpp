@@ -1,0 +1,168 @@
+#include "verdicts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "../base/messages.h"
+#include "../base/source_lines.h"
+#include "../memory/places.h"
+
+namespace cuda_emu {
+namespace {
+
+enum class Distance : std::uint8_t { lanes, warps, blocks };
+enum class Gravity : std::uint8_t { sound, doubtful, mistake };
+
+struct Verdict {
+    Gravity gravity = Gravity::sound;
+    const char* doubt = "";  // why it may be meant
+};
+
+Distance distance_of(const Conflict& conflict) {
+    const auto& [earlier, later] = conflict;
+    if (earlier.block != later.block) return Distance::blocks;
+    return earlier.thread / kWarpLanes != later.thread / kWarpLanes ? Distance::warps
+                                                                    : Distance::lanes;
+}
+
+// The sides of a conflict as a store and something else. A plain store comes before an atomic.
+std::pair<const Instruction&, const Instruction&> store_and_other(const Conflict& conflict) {
+    const Instruction& first = *conflict.earlier.instruction;
+    const Instruction& second = *conflict.later.instruction;
+    if (stores(first.kind) && (!is_atomic(first.kind) || !stores(second.kind)))
+        return {first, second};
+    return {second, first};
+}
+
+// As in `sum += x`, by two threads.
+bool is_lost_update(const Conflict& conflict) {
+    const auto [store, other] = store_and_other(conflict);
+    return &store == &other ? store.is_update() : store.updates(&other);
+}
+
+// As in `if (!*found) ... *found = 1`, or a breadth-first search's `if (level[v] < 0) level[v] = n`.
+// A read that is a test, and no part of a sum, runs more often than the store.
+bool is_one_way_mark(const Instruction& store, const Instruction& read) {
+    if (store.changes == nullptr || !store.changes->are_alike) return false;
+    const bool is_flag = store.changes->from == 0 && store.changes->to == 1;
+    const auto is_test = [&](const auto& entry) {
+        const Instruction* own = entry.first;
+        return store.updates(own) && own->runs > store.runs && (own->roams || is_flag);
+    };
+    return std::any_of(store.own_reads.begin(), store.own_reads.end(), is_test) ||
+           (store.predecessor != nullptr && store.predecessor->runs > store.runs) ||
+           (is_flag && read.kind == AccessKind::volatile_read);
+}
+
+// volatile is how older code says that threads meet here on purpose. It still cannot make `+=` safe,
+// nor stand for the barrier between warps that fill an array.
+bool is_misused_volatile(const Conflict& conflict, const Habits& habits, bool has_fences) {
+    const Instruction& store = store_and_other(conflict).first;
+    if (has_fences || habits.has_locks()) return false;
+    if (is_lost_update(conflict)) return store.changes != nullptr && !store.changes->are_alike;
+    return store.is_shared && store.roams && !habits.has_volatile_flags();
+}
+
+Verdict judge(const Conflict& conflict, const Habits& habits, bool has_fences) {
+    const auto [store, other] = store_and_other(conflict);
+    if (!is_plain(store.kind) && !is_plain(other.kind) &&
+        !is_misused_volatile(conflict, habits, has_fences))
+        return {};
+    if (stores(other.kind)) return {Gravity::mistake};
+
+    if (is_atomic(store.kind)) {
+        if (other.leads_to_atomic) return {};
+        if (!other.leads_to_improvement || other.is_shared) return {Gravity::mistake};
+        return {Gravity::doubtful, "the kernel is repeated until nothing changes"};
+    }
+    if (!conflict.earlier.changed && !conflict.later.changed) {
+        if (store.is_update()) return {};  // such as a minimum that was no smaller
+        if (!store.is_shared) return {Gravity::doubtful, "the store never changes the value, as here"};
+    }
+    if (is_one_way_mark(store, other))
+        return {Gravity::doubtful,
+                "every writer stores the same value, as here, and the reader is right with either"};
+    if (other.bytes > store.bytes && !store.is_shared)
+        return {Gravity::doubtful, "the reader copies a whole struct, and never uses that member"};
+    return {Gravity::mistake};
+}
+
+std::string cure_for(const Conflict& conflict, const Habits& habits) {
+    const auto [store, other] = store_and_other(conflict);
+    const Distance distance = distance_of(conflict);
+    std::string cure =
+        distance == Distance::blocks  ? "move the later part to a second launch, since blocks cannot wait for each other"
+        : distance == Distance::warps ? "put a barrier, __syncthreads(), between the two"
+                                      : "put a barrier, __syncwarp() or __syncthreads(), between the two, since the lanes of a warp need not run in step";
+    if (is_lost_update(conflict)) {
+        cure = "use atomicAdd, or another atomic function such as atomicMax";
+    } else if (is_atomic(other.kind) && distance == Distance::blocks) {
+        cure = "set the first value with cudaMemset, or in a launch of its own, and use the atomic in a second launch";
+    } else if (&store == &other) {
+        cure = "give each thread an element of its own, or use an atomic function such as atomicAdd";
+    }
+    if (habits.has_signals() && is_plain(store.kind) && !is_atomic(other.kind) &&
+        (distance == Distance::blocks || habits.has_locks()))
+        cure += ". If a lock, a counter or a flag is meant to order them, call __threadfence() "
+                "after the accesses and before that is changed";
+    return cure + ".";
+}
+
+std::string deed_text(const Grid& grid, const Conflict::Side& side, const std::string& object) {
+    const AccessKind kind = side.instruction->kind;
+    const char* verb = is_atomic(kind) ? " uses an atomic on " : stores(kind) ? " writes " : " reads ";
+    return "at " + line_of(side.instruction->code) + ", " + block_text(grid, side.block) + ", " +
+           thread_text(grid, side.thread) + verb + object;
+}
+
+}  // namespace
+
+void Verdicts::add(const Conflict& conflict, const Access& later) {
+    Case& known = cases_[{conflict.earlier.instruction, conflict.later.instruction,
+                          conflict.earlier.changed || conflict.later.changed}];
+    if (known.times++ > 0 && distance_of(conflict) <= distance_of(known.example)) return;
+    known.example = conflict;
+    known.element = element_text(later.address, later.bytes, *later.region);
+}
+
+std::set<const void*> Verdicts::give(const Grid& grid, const Habits& habits, bool has_fences) {
+    struct Charge {
+        Verdict verdict;
+        Case best;
+        std::uint64_t times = 0;
+    };
+    const auto weight = [](const Verdict& verdict, const Case& known) {
+        return std::tuple(verdict.gravity, is_lost_update(known.example), distance_of(known.example),
+                          known.example.later.instruction->code, known.example.earlier.instruction->code);
+    };
+    std::map<std::pair<std::string, std::string>, Charge> by_lines;
+    std::set<const void*> blamed;
+    for (const auto& [key, known] : std::exchange(cases_, {})) {
+        const Verdict verdict = judge(known.example, habits, has_fences);
+        if (verdict.gravity == Gravity::sound) continue;
+        const void* first = known.example.earlier.instruction->code;
+        const void* second = known.example.later.instruction->code;
+        if (verdict.gravity == Gravity::mistake) blamed.insert({first, second});
+        Charge& charge = by_lines[std::minmax(line_of(first), line_of(second))];
+        if (charge.times == 0 || weight(verdict, known) > weight(charge.verdict, charge.best))
+            charge = {verdict, known, charge.times};
+        charge.times += known.times;
+    }
+    for (const auto& [lines, charge] : by_lines) {
+        const Conflict& conflict = charge.best.example;
+        const bool is_mistake = charge.verdict.gravity == Gravity::mistake;
+        const std::string opening =
+            is_mistake ? "To cure it, " : format("That is harmless if %s. If not, ", charge.verdict.doubt);
+        report({"race",
+                is_mistake,
+                {lines.first, lines.second},
+                format("in kernel '%s', ", grid.name) +
+                    deed_text(grid, conflict.earlier, charge.best.element) + ", and " +
+                    deed_text(grid, conflict.later, "it") + ", with nothing to order them",
+                opening + cure_for(conflict, habits),
+                charge.times});
+    }
+    return blamed;
+}
+
+}  // namespace cuda_emu
