@@ -12,9 +12,11 @@ endif
 # The rewriter and the runtime are built once for all the programs of a folder.
 emulator := $(out)/.obj/.emulator
 rewriter := $(emulator)/rewriter
-layers := api queue tools execute memory base
-runtime := $(layers:%=$(emulator)/%.o)
 runtime_sources := $(sort $(wildcard $(emu_dir)/runtime/*/*.cpp))
+# Its files are compiled in three lots, which is quicker to build and to run. Two hold the layers that
+# every load and store goes through.
+runtime := $(emulator)/tools.o $(emulator)/others.o $(emulator)/execute.o
+runtime_lot = $(sort $(wildcard $(foreach layer,$(subst others,api queue memory base,$(1)),$(emu_dir)/runtime/$(layer)/*.cpp)))
 emulator_headers := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*/*.h include/cuda_emu/*.h))
 emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(EMULATOR_CXXFLAGS)
 emulator_settings = $(cxx_version) $(emulator_command) $(runtime_sources:$(emu_dir)/runtime/%=%)
@@ -70,7 +72,6 @@ $(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_headers) $(emulator)/stamp
 	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -O1 $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@
 
-# A layer's files are compiled as one, which is quicker to build and to run.
-$(runtime): $(emulator)/%.o: $$(wildcard $(emu_dir)/runtime/$$*/*.cpp) $(emulator_headers) $(emulator)/stamp
-	$(Q)printf '#include "%s"\n' $(filter %.cpp,$^) | $(emulator_command) -O2 -c -x c++ - -o $@.$(make_pid)
+$(runtime): $(emulator)/%.o: $$(call runtime_lot,$$*) $(emulator_headers) $(emulator)/stamp
+	$(Q)printf '#include "%s"\n' $(filter %.cpp,$^) | $(emulator_command) $(if $(filter others,$*),-O1,-O2) -c -x c++ - -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@

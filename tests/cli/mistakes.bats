@@ -71,18 +71,71 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
 
 @test "a long loop over the same memory is no mistake" { COMPILERS=g++ gives long-loop 0 cudaSuccess; }
 
-@test "fresh memory is poison, and the two orders expose missing waits" {
+@test "an endless kernel is named with its line, and is not blamed on other blocks" {
+    line=$(grep -n 'i >= 0; i /= 2' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
+    run bash -c 'ulimit -t 5; exec "$0" endless' "$BATS_FILE_TMPDIR/g++/linux/emurelease/mistakes"
+    expect 137 "kernel 'endless'" 'is still running' "at mistakes.cu:$line."
+    refute 'wait for another'
+}
+
+@test "with the basic checks, poison and the two orders expose missing waits" {
+    export CUDA_EMU_CHECK=basic
     gives poison 0 -1
     gives missing-barrier 0 42
     CUDA_EMU_ORDER=reverse gives missing-barrier 0 -1
     gives missing-wait 0 -1
+    gives just-past 1 'past the end'
 }
+
+@test "a pipelined copy that is read too early" { gives missing-wait 1 'missing wait' __pipeline_wait_prior; }
+
+@test "a pair of lines gets one message, and a count" {
+    gives race-again 1 'error: race' '(3 times so far)' 'happened 9 times' 'made 1 mistake'
+}
+
+@test "the check for races says when it samples, for time or for memory, and still finds them" {
+    export COMPILERS=g++
+    gives long-race 1 'error: race' 'CUDA_EMU_CHECK=full checks them all'
+    ulimit -d 200000
+    CUDA_EMU_CHECK=full gives long-race 1 'error: race' 'has memory for, so the check samples' cudaSuccess
+    refute 'checks them all'
+}
+
+@test "a mistake outlasts every way of leaving" {
+    gives quick-exit 1 FAILED
+    gives raw-exit 1 FAILED
+    gives sound-raw-exit 7
+}
+
+@test "a failed assert and an ignored refusal fail only a strict run" {
+    gives assert 0 cudaErrorAssert
+    gives ignored-refusal 0 'was refused'
+    export CUDA_EMU_STRICT=1
+    gives assert 1 "error: a kernel's assert failed"
+    gives ignored-refusal 1 'never asked'
+    gives read-refusal 0 'was refused'
+}
+
+@test "the heap's limit is on the sum, and a shift that is too wide gets a note" {
+    gives full-heap 0 $'\n896\n' cudaLimitMallocHeapSize
+    gives freed-heap 0 $'\n0\n'
+    gives wide-shift 0 'by its whole width' 'mistakes.cu:'
+    gives narrow-shift 0
+    refute 'whole width'
+}
+
+@test "100,000 allocations can be live, and a kernel's overrun of the last is still named" {
+    gives many-allocations 1 $'\n1\n' 'at byte 400, past the end'
+}
+
+@test "a static variable of a function for both sides is no host memory" { gives static-on-both-sides 0 $'3\ncudaSuccess'; }
 
 @test "other slips are named" {
     gives plain-call 1 'a launch needs <<<grid, block>>>'
     gives lost-output 0 'output was lost'
     refute hello
     CUDA_EMU_ORDER=backwards gives none 1 'CUDA_EMU_ORDER takes forward or reverse'
+    CUDA_EMU_CHECK=all gives none 1 'CUDA_EMU_CHECK takes full or basic'
     CUDA_EMU_DEVICES=0 gives none 1 'CUDA_EMU_DEVICES takes a number'
 }
 
@@ -91,12 +144,14 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
     CUDA_EMU_DEVICES=2 gives peer 0 $'1\ncudaSuccess'
 }
 
-@test "make sanitize adds the source line, and sees a thread's own arrays" {
+@test "make sanitize sees a thread's own arrays, and races too" {
     line=$(grep -n 'void write_at' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
     run build BIN_DIR="$PWD" sanitize ARGS=just-past
     expect 2 'thread (0,0,0) wrote 4 bytes' "mistakes.cu:$line"
     run build BIN_DIR="$PWD" sanitize ARGS=local-past
     expect 2 "kernel 'local_array', block (0,0,0), thread (0,0,0)" 'out of bounds'
+    run build BIN_DIR="$PWD" sanitize ARGS=missing-barrier
+    expect 2 'error: race'
     run build BIN_DIR="$PWD" sanitize ARGS=none
     expect 0
 }

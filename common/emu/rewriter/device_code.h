@@ -92,8 +92,7 @@ inline void rewrite_device_word(const Source& source, std::size_t i, DeviceFunct
         refuse(token, "inline PTX");
     } else if (token.is("printf")) {
         if (redirect_call(source, i, edits)) edits.insert_after(source[i + 1], position + ", ");
-    } else if (token.is_any({"malloc", "free", "clock", "__assert_fail",
-                             "__assert_rtn"})) {
+    } else if (token.is_any({"malloc", "free", "clock", "__assert_fail", "__assert_rtn"})) {
         redirect_call(source, i, edits);
     } else if (token.is_any({"__syncthreads", "__activemask"}) && source[i + 1].is("(") &&
                source[i + 2].is(")")) {

@@ -22,7 +22,8 @@ inline void rewrite_dynamic_shared(const Source& source, const Declaration& decl
         edits.replace(source[name], "(&" + std::string(source[name].text) + ")");
         std::size_t end = name;
         while (end < declaration.end && !source[end].is(",")) end = source.after(end);
-        edits.insert_before(source[end], " = reinterpret_cast<decltype(" + std::string(source[name].text) +
+        edits.insert_before(source[end], " = reinterpret_cast<decltype(" +
+                                             std::string(source[name].text) +
                                              ")>(::cuda_emu::dynamic_shared_memory)");
     }
 }

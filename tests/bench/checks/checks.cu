@@ -96,7 +96,8 @@ int measure(std::size_t in_count, std::size_t out_count, float wanted, const Lau
     launch(in, out);
     cudaDeviceSynchronize();
     const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    const double memory = peak_bytes() / static_cast<double>((in_count + out_count) * sizeof(float));
+    const double memory =
+        peak_bytes() / static_cast<double>((in_count + out_count) * sizeof(float));
 
     std::vector<float> results(out_count);
     cudaMemcpy(results.data(), out, out_count * sizeof(float), cudaMemcpyDeviceToHost);
@@ -127,8 +128,9 @@ int main(int argc, char** argv) {
     }
     if (kernel == "sum") {
         const unsigned blocks = scaled((1U << 22U) / kThreads);
-        return measure(std::size_t{blocks} * kThreads, blocks, kThreads,
-                       [&](const float* in, float* out) { tree_sum<<<blocks, kThreads>>>(in, out); });
+        return measure(
+            std::size_t{blocks} * kThreads, blocks, kThreads,
+            [&](const float* in, float* out) { tree_sum<<<blocks, kThreads>>>(in, out); });
     }
     const dim3 grid(kImageWidth / kTile, scaled(kImageWidth / kTile));
     const std::size_t count = std::size_t{grid.y} * kTile * kImageWidth;

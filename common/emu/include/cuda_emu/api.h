@@ -192,7 +192,7 @@ cudaError_t cudaMalloc(T** pointer, size_t bytes, cuda_emu::Site site = {}) {
 }
 template <typename T>
 CUDA_EMU_INLINE cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream,
-                            cuda_emu::Site site = {}) {
+                                            cuda_emu::Site site = {}) {
     return cudaMallocAsync(cuda_emu::untyped(pointer), bytes, stream, site);
 }
 template <typename T>
@@ -219,25 +219,29 @@ cudaError_t cudaHostGetDevicePointer(T** device_pointer, void* host_pointer, uns
     return cudaHostGetDevicePointer(cuda_emu::untyped(device_pointer), host_pointer, flags);
 }
 template <typename T>
-CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes, size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbol(const T& variable, const void* from, size_t bytes,
+                                               size_t offset = 0,
+                                               cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
     return cudaMemcpyToSymbol(cuda_emu::symbol(variable), from, bytes, offset, kind);
 }
 template <typename T>
-CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbol(void* to, const T& variable, size_t bytes,
+                                                 size_t offset = 0,
+                                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, cuda_emu::symbol(variable), bytes, offset, kind);
 }
 template <typename T>
-CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from, size_t bytes,
-                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t stream = nullptr) {
+CUDA_EMU_INLINE cudaError_t cudaMemcpyToSymbolAsync(const T& variable, const void* from,
+                                                    size_t bytes, size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                                    cudaStream_t stream = nullptr) {
     return cudaMemcpyToSymbolAsync(cuda_emu::symbol(variable), from, bytes, offset, kind, stream);
 }
 template <typename T>
-CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes, size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t stream = nullptr) {
+CUDA_EMU_INLINE cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& variable, size_t bytes,
+                                                      size_t offset = 0,
+                                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                                      cudaStream_t stream = nullptr) {
     return cudaMemcpyFromSymbolAsync(to, cuda_emu::symbol(variable), bytes, offset, kind, stream);
 }
 template <typename T>

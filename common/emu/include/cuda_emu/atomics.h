@@ -8,8 +8,8 @@
 namespace cuda_emu {
 
 template <typename T, typename Change>
-__attribute__((no_sanitize("address", "thread"), noinline)) T atomically(
-    T* address, T a, T b, Change change, AccessKind kind, bool block_scope) {
+__attribute__((no_sanitize("address", "thread"), noinline)) T
+atomically(T* address, T a, T b, Change change, AccessKind kind, bool block_scope) {
     begin_atomic(address, sizeof(T), kind, __builtin_return_address(0));
     const T old = *address;
     *address = change(old, a, b);

@@ -66,7 +66,7 @@ inline void* operator new[](size_t bytes, cuda_emu::Heap /*heap*/) noexcept {
 long long clock64();
 
 CUDA_EMU_INLINE void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes,
-                                    size_t zeros = 0) {
+                                             size_t zeros = 0) {
     cuda_emu::pipeline_copy(shared, global, bytes, zeros);
 }
 void __pipeline_commit();

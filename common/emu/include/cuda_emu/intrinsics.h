@@ -128,15 +128,15 @@ CUDA_EMU_CONVERSIONS(double, ull, unsigned long long)
 #undef CUDA_EMU_CONVERSIONS
 inline float __double2float_rn(double x) { return static_cast<float>(x); }
 
-#define CUDA_EMU_LOAD(name)    \
-    template <typename T>      \
+#define CUDA_EMU_LOAD(name)                    \
+    template <typename T>                      \
     CUDA_EMU_INLINE T name(const T* address) { \
-        return *address;       \
+        return *address;                       \
     }
-#define CUDA_EMU_STORE(name)                             \
-    template <typename T>                                \
+#define CUDA_EMU_STORE(name)                                             \
+    template <typename T>                                                \
     CUDA_EMU_INLINE void name(T* address, std::common_type_t<T> value) { \
-        *address = value;                                \
+        *address = value;                                                \
     }
 CUDA_EMU_LOAD(__ldg)
 CUDA_EMU_LOAD(__ldca)

@@ -9,8 +9,8 @@
 #include "types.h"
 #include "vectors.h"
 
-// One thread runs at a time, and the scheduler sets these for it. To the program they are constants,
-// whose reads need no hook.
+// One thread runs at a time, and the scheduler sets these for it. To the program they are
+// constants, whose reads need no hook.
 #ifdef CUDA_EMU_REWRITING
 extern const uint3 threadIdx;
 extern const uint3 blockIdx;
@@ -124,9 +124,14 @@ inline constexpr std::size_t kStride = std::is_array_v<T> ? sizeof(std::remove_e
 
 // Every thread comes here, and the hooks have no business with the record that it fills in.
 template <typename T>
-__attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name, Space space) {
+__attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name,
+                                                              Space space) {
     using Row = std::remove_extent_t<T>;
-    return declare({__builtin_addressof(variable), sizeof variable, name, space, std::is_const_v<T>,
+    return declare({__builtin_addressof(variable),
+                    sizeof variable,
+                    name,
+                    space,
+                    std::is_const_v<T>,
                     {{kStride<T>, kStride<Row>, kStride<std::remove_extent_t<Row>>}}});
 }
 

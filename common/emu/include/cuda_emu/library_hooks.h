@@ -4,9 +4,9 @@
 
 #define CUDA_EMU_TEXT(words) #words
 #define CUDA_EMU_SYMBOL(prefix, name) CUDA_EMU_TEXT(prefix) #name
-#define CUDA_EMU_SEND(name, hook)                                   \
-    __asm__(".set " CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, name) ", " \
-            CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, cuda_emu_hook_##hook))
+#define CUDA_EMU_SEND(name, hook)                                                      \
+    __asm__(".set " CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, name) ", " CUDA_EMU_SYMBOL( \
+        __USER_LABEL_PREFIX__, cuda_emu_hook_##hook))
 
 CUDA_EMU_SEND(memcpy, memcpy);
 CUDA_EMU_SEND(memmove, memmove);

@@ -16,7 +16,8 @@ Region* allocate_into(const char* function, void** pointer, Space space, size_t 
     require(pointer != nullptr);
     *pointer = nullptr;
     if (bytes == 0) return nullptr;
-    Region* region = allocate(space, bytes, format("the %s at %s", function, text_of(site).c_str()));
+    Region* region =
+        allocate(space, bytes, format("the %s at %s", function, text_of(site).c_str()));
     require(region != nullptr, cudaErrorMemoryAllocation);
     *pointer = region->span.begin;
     return region;
@@ -101,7 +102,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
     const Work work = work_of("cudaFreeAsync");
     return call([&] {
         if (pointer == nullptr) return;
-        stream_of(stream).enqueue(Release{allocation_to_free(work.name, pointer, false).span.begin}, work);
+        stream_of(stream).enqueue(Release{allocation_to_free(work.name, pointer, false).span.begin},
+                                  work);
     });
 }
 

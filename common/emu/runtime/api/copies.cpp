@@ -34,7 +34,8 @@ void check_end(const std::string& role, const void* pointer, size_t bytes, Side 
                        ": check the direction and the order of the pointers");
     }
     if (!region->span.holds(pointer, bytes)) {
-        refuse_mistake(role + format(" is too small for %zu bytes: it starts ", bytes) + place_text(pointer, *region));
+        refuse_mistake(role + format(" is too small for %zu bytes: it starts ", bytes) +
+                       place_text(pointer, *region));
     }
 }
 
@@ -61,7 +62,8 @@ Region& find_symbol(const std::string& function, const void* symbol) {
     return *variable;
 }
 
-char* address_in_symbol(const std::string& function, const void* symbol, size_t bytes, size_t offset) {
+char* address_in_symbol(const std::string& function, const void* symbol, size_t bytes,
+                        size_t offset) {
     Region& variable = find_symbol(function, symbol);
     if (offset > variable.span.bytes || bytes > variable.span.bytes - offset) {
         refuse_mistake(format("%s of %zu bytes at offset %zu is too long for %s (%zu bytes)",
@@ -73,7 +75,12 @@ char* address_in_symbol(const std::string& function, const void* symbol, size_t 
 
 Transfer rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
               size_t height) {
-    return {static_cast<char*>(to), to_pitch, static_cast<const char*>(from), from_pitch, width, height};
+    return {static_cast<char*>(to),
+            to_pitch,
+            static_cast<const char*>(from),
+            from_pitch,
+            width,
+            height};
 }
 
 Transfer row(void* to, const void* from, size_t bytes) { return rows(to, 0, from, 0, bytes, 1); }
@@ -87,7 +94,8 @@ cudaError_t enqueue(const Work& work, std::optional<cudaStream_t> handle, const 
         Stream* stream = handle ? &stream_of(*handle) : nullptr;
         const Transfer transfer = checked(std::string(work.name));
         if (is_empty(transfer)) return;
-        stream != nullptr ? enqueue_async(transfer, work, *stream) : enqueue_blocking(transfer, work);
+        stream != nullptr ? enqueue_async(transfer, work, *stream)
+                          : enqueue_blocking(transfer, work);
     });
 }
 
@@ -133,7 +141,8 @@ cudaError_t copy_to_symbol(const Work& work, const void* symbol, const void* fro
 }
 
 cudaError_t copy_from_symbol(const Work& work, void* to, const void* symbol, size_t bytes,
-                             size_t offset, cudaMemcpyKind kind, std::optional<cudaStream_t> stream) {
+                             size_t offset, cudaMemcpyKind kind,
+                             std::optional<cudaStream_t> stream) {
     return enqueue(work, stream, [&](const std::string& function) {
         require(source_side(kind) != Side::host, cudaErrorInvalidMemcpyDirection);
         const char* from = address_in_symbol(function, symbol, bytes, offset);
@@ -188,7 +197,8 @@ cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_d
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                                 size_t bytes, cudaStream_t stream) {
     if (const cudaError_t status = require_peers(to_device, from_device)) return status;
-    return copy(work_of("cudaMemcpyPeerAsync"), row(to, from, bytes), cudaMemcpyDeviceToDevice, stream);
+    return copy(work_of("cudaMemcpyPeerAsync"), row(to, from, bytes), cudaMemcpyDeviceToDevice,
+                stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
@@ -205,27 +215,32 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
-    return fill(work_of("cudaMemset2DAsync"), rows(to, pitch, nullptr, 0, width, height), value, stream);
+    return fill(work_of("cudaMemset2DAsync"), rows(to, pitch, nullptr, 0, width, height), value,
+                stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
-    return copy_to_symbol(work_of("cudaMemcpyToSymbol"), symbol, from, bytes, offset, kind, std::nullopt);
+    return copy_to_symbol(work_of("cudaMemcpyToSymbol"), symbol, from, bytes, offset, kind,
+                          std::nullopt);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-    return copy_from_symbol(work_of("cudaMemcpyFromSymbol"), to, symbol, bytes, offset, kind, std::nullopt);
+    return copy_from_symbol(work_of("cudaMemcpyFromSymbol"), to, symbol, bytes, offset, kind,
+                            std::nullopt);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-    return copy_to_symbol(work_of("cudaMemcpyToSymbolAsync"), symbol, from, bytes, offset, kind, stream);
+    return copy_to_symbol(work_of("cudaMemcpyToSymbolAsync"), symbol, from, bytes, offset, kind,
+                          stream);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-    return copy_from_symbol(work_of("cudaMemcpyFromSymbolAsync"), to, symbol, bytes, offset, kind, stream);
+    return copy_from_symbol(work_of("cudaMemcpyFromSymbolAsync"), to, symbol, bytes, offset, kind,
+                            stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

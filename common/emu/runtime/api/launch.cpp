@@ -17,7 +17,9 @@ namespace {
 thread_local Launch* waiting_launch = nullptr;
 
 // What cudaFuncSetAttribute has allowed, by kernel and device.
-auto& allowed_shared_bytes() { return lasting<std::map<std::pair<const void*, int>, std::size_t>>(); }
+auto& allowed_shared_bytes() {
+    return lasting<std::map<std::pair<const void*, int>, std::size_t>>();
+}
 
 std::size_t limit(cudaDeviceAttr which) { return static_cast<std::size_t>(attribute(which)); }
 
@@ -122,8 +124,8 @@ cudaError_t blocks_per_multiprocessor(int* blocks, int threads, size_t shared_by
         require(blocks != nullptr && threads > 0);
         constexpr std::size_t kSharedUnit = 128;
         const std::size_t warps = (static_cast<std::size_t>(threads) + kWarpLanes - 1) / kWarpLanes;
-        const std::size_t shared = round_up(shared_bytes, kSharedUnit) +
-                                   limit(cudaDevAttrReservedSharedMemoryPerBlock);
+        const std::size_t shared =
+            round_up(shared_bytes, kSharedUnit) + limit(cudaDevAttrReservedSharedMemoryPerBlock);
         const std::size_t most =
             std::min({limit(cudaDevAttrMaxBlocksPerMultiprocessor),
                       limit(cudaDevAttrMaxThreadsPerMultiProcessor) / kWarpLanes / warps,

@@ -75,7 +75,8 @@ void require_reached(const Event& event, const void* call) {
     report({"missing wait",
             true,
             {line, recorded},
-            "at " + line + ", cudaEventElapsedTime needs the event that was recorded at " + recorded +
+            "at " + line + ", cudaEventElapsedTime needs the event that was recorded at " +
+                recorded +
                 ", but the host has not waited for the work before it, so a GPU may give an error "
                 "and no time",
             "Call cudaEventSynchronize on that event first.",
@@ -86,7 +87,8 @@ void require_reached(const Event& event, const void* call) {
 
 Stream& cuda_emu::stream_of(cudaStream_t handle) {
     if (handle == nullptr || handle == cudaStreamLegacy) return legacy_stream(current_device);
-    return handle == cudaStreamPerThread ? per_thread_stream(current_device) : created_stream(handle);
+    return handle == cudaStreamPerThread ? per_thread_stream(current_device)
+                                         : created_stream(handle);
 }
 
 void cuda_emu::destroy_streams_and_events(int device) {
@@ -126,7 +128,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-    return poll([&] { return std::pair(stream_of(stream).earlier_work(), stream_of(stream).device()); });
+    return poll(
+        [&] { return std::pair(stream_of(stream).earlier_work(), stream_of(stream).device()); });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
@@ -199,6 +202,7 @@ cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent
                 cudaErrorInvalidResourceHandle);
         require_reached(first, caller);
         require_reached(last, caller);
-        *elapsed_ms = std::chrono::duration<float, std::milli>(*last.reached - *first.reached).count();
+        *elapsed_ms =
+            std::chrono::duration<float, std::milli>(*last.reached - *first.reached).count();
     });
 }

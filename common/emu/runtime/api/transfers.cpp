@@ -51,8 +51,10 @@ void enqueue_blocking(const Transfer& transfer, Work work) {
         stream.wait_for(legacy_stream(region->device).earlier_work());
     }
     const bool ends_on_device = is_on_a_device(transfer.to) && !crosses_devices;
-    const bool waits = !ends_on_device || (transfer.from != nullptr && !is_on_a_device(transfer.from));
-    if (transfer.from != nullptr) synchronise(waits ? stream.earlier_work() : Clock(), current_device);
+    const bool waits =
+        !ends_on_device || (transfer.from != nullptr && !is_on_a_device(transfer.from));
+    if (transfer.from != nullptr)
+        synchronise(waits ? stream.earlier_work() : Clock(), current_device);
 
     work.is_nearly_waited_for = ends_on_device && is_ordinary(transfer.from);
     const auto enqueued = stream.enqueue(transfer, work);

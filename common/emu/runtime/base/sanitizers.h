@@ -37,7 +37,8 @@ inline Stack arrive() {
 inline void check_with_sanitizer(const void* address, std::size_t bytes, bool writes,
                                  const void* caller) {
     if (void* bad = __asan_region_is_poisoned(const_cast<void*>(address), bytes)) {
-        __asan_report_error(const_cast<void*>(caller), __builtin_frame_address(0), &bad, bad, writes ? 1 : 0, bytes);
+        __asan_report_error(const_cast<void*>(caller), __builtin_frame_address(0), &bad, bad,
+                            writes ? 1 : 0, bytes);
     }
 }
 

@@ -17,9 +17,9 @@ struct Timeline {
     std::uint64_t id = 0;
     std::string name;
     const void* creation = nullptr;  // of any but a default stream: the return address
-    std::uint64_t done = 0;    // up to here it has really run
-    std::uint64_t waited = 0;  // up to here the host has waited, in any of its threads
-    std::uint64_t asked = 0;   // up to here the host has asked whether it is done
+    std::uint64_t done = 0;          // up to here it has really run
+    std::uint64_t waited = 0;        // up to here the host has waited, in any of its threads
+    std::uint64_t asked = 0;         // up to here the host has asked whether it is done
     std::chrono::steady_clock::time_point busy_until;
 };
 
@@ -52,7 +52,7 @@ struct Work {
 
     const char* name = "";  // of the kernel, or of the runtime's function
     bool is_kernel = false;
-    bool is_busy = false;  // more than a marker
+    bool is_busy = false;        // more than a marker
     Site launch;                 // of a kernel
     const void* call = nullptr;  // of anything else: the return address
     // A cudaMemcpy from ordinary memory, which may return just before its last bytes arrive.

@@ -26,10 +26,11 @@ __attribute__((always_inline)) inline void on_access(const volatile void* addres
     const void* plain = const_cast<const void*>(address);
     if (Worker* worker = running_worker) {
         if (worker->slice.stack.holds(plain) || bytes == 0) return;
-        if (kind == AccessKind::read && __builtin_constant_p(bytes) && worker->slice.accesses_left > 0 &&
-            !worker->pipeline.is_used() &&
+        if (kind == AccessKind::read && __builtin_constant_p(bytes) &&
+            worker->slice.accesses_left > 0 && !worker->pipeline.is_used() &&
             (worker->store.bytes == 0 || !span_of(plain, bytes).overlaps(worker->store.span())))
-            return observe_read(*worker, static_cast<const char*>(plain), bytes, __builtin_return_address(0));
+            return observe_read(*worker, static_cast<const char*>(plain), bytes,
+                                __builtin_return_address(0));
         access_in_kernel(*worker, plain, bytes, __builtin_return_address(0), kind);
     } else if (host_watch_version.load(std::memory_order_relaxed) != 0) {
         access_on_host(plain, bytes, __builtin_return_address(0), kind);

@@ -150,4 +150,6 @@ long long clock64() {
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-clock_t cuda_emu_clock() { return cuda_emu::in_kernel() ? static_cast<clock_t>(clock64()) : clock(); }
+clock_t cuda_emu_clock() {
+    return cuda_emu::in_kernel() ? static_cast<clock_t>(clock64()) : clock();
+}

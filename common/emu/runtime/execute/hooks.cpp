@@ -49,47 +49,47 @@ using cuda_emu::AccessKind;
 using cuda_emu::host_atomic;
 using cuda_emu::on_access;
 
-#define HOOK(kind, bytes)                                          \
-    void __tsan_##kind##bytes(const void* address) {               \
-        on_access(address, bytes, AccessKind::kind);               \
-    }                                                              \
-    void __tsan_unaligned_##kind##bytes(const void* address) {     \
-        on_access(address, bytes, AccessKind::kind);               \
+#define HOOK(kind, bytes)                                      \
+    void __tsan_##kind##bytes(const void* address) {           \
+        on_access(address, bytes, AccessKind::kind);           \
+    }                                                          \
+    void __tsan_unaligned_##kind##bytes(const void* address) { \
+        on_access(address, bytes, AccessKind::kind);           \
     }
 #define HOOKS(kind) HOOK(kind, 1) HOOK(kind, 2) HOOK(kind, 4) HOOK(kind, 8) HOOK(kind, 16)
 
-#define ATOMIC_HOOK(T, name, result)                                                            \
-    T name(volatile T* address, T value, int /*order*/) {                                       \
-        return host_atomic(address, AccessKind::atomic_update,                                  \
-                           [&]([[maybe_unused]] T old) { return static_cast<T>(result); });     \
+#define ATOMIC_HOOK(T, name, result)                                                        \
+    T name(volatile T* address, T value, int /*order*/) {                                   \
+        return host_atomic(address, AccessKind::atomic_update,                              \
+                           [&]([[maybe_unused]] T old) { return static_cast<T>(result); }); \
     }
-#define SWAP_HOOK(T, name)                                                                      \
-    int name(volatile T* address, T* expected, T value, int /*order*/, int /*otherwise*/) {     \
-        const T wanted = *expected;                                                             \
-        *expected = host_atomic(address, AccessKind::atomic_choice,                             \
-                                [&](T old) { return old == wanted ? value : old; });            \
-        return *expected == wanted ? 1 : 0;                                                     \
+#define SWAP_HOOK(T, name)                                                                  \
+    int name(volatile T* address, T* expected, T value, int /*order*/, int /*otherwise*/) { \
+        const T wanted = *expected;                                                         \
+        *expected = host_atomic(address, AccessKind::atomic_choice,                         \
+                                [&](T old) { return old == wanted ? value : old; });        \
+        return *expected == wanted ? 1 : 0;                                                 \
     }
-#define ATOMIC_HOOKS(T, bits)                                                                   \
-    T __tsan_atomic##bits##_load(const volatile T* address, int /*order*/) {                    \
-        return host_atomic(address, AccessKind::volatile_read, [](T old) { return old; });      \
-    }                                                                                           \
-    void __tsan_atomic##bits##_store(volatile T* address, T value, int /*order*/) {             \
-        host_atomic(address, AccessKind::volatile_write, [&](T /*old*/) { return value; });     \
-    }                                                                                           \
-    T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T wanted, T value,        \
-                                                 int /*order*/, int /*otherwise*/) {            \
-        return host_atomic(address, AccessKind::atomic_choice,                                  \
-                           [&](T old) { return old == wanted ? value : old; });                 \
-    }                                                                                           \
-    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_strong)                                 \
-    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_weak)                                   \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_exchange, value)                                       \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_add, old + value)                                \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_sub, old - value)                                \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_and, (old & value))                              \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_or, old | value)                                 \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_xor, old ^ value)                                \
+#define ATOMIC_HOOKS(T, bits)                                                               \
+    T __tsan_atomic##bits##_load(const volatile T* address, int /*order*/) {                \
+        return host_atomic(address, AccessKind::volatile_read, [](T old) { return old; });  \
+    }                                                                                       \
+    void __tsan_atomic##bits##_store(volatile T* address, T value, int /*order*/) {         \
+        host_atomic(address, AccessKind::volatile_write, [&](T /*old*/) { return value; }); \
+    }                                                                                       \
+    T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T wanted, T value,    \
+                                                 int /*order*/, int /*otherwise*/) {        \
+        return host_atomic(address, AccessKind::atomic_choice,                              \
+                           [&](T old) { return old == wanted ? value : old; });             \
+    }                                                                                       \
+    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_strong)                             \
+    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_weak)                               \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_exchange, value)                                   \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_add, old + value)                            \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_sub, old - value)                            \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_and, (old & value))                          \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_or, old | value)                             \
+    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_xor, old ^ value)                            \
     ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_nand, ~(old & value))
 
 extern "C" {
@@ -144,7 +144,8 @@ void __ubsan_handle_shift_out_of_bounds(const CheckedPlace* place) {
     if (worker == nullptr || std::exchange(last, place) == place) return;
     const cuda_emu::HooksOff off;
     cuda_emu::note_once(cuda_emu::format(
-        "note: kernel '%s' shifts a number by its whole width or more, or by less than 0, at %s:%u. "
+        "note: kernel '%s' shifts a number by its whole width or more, or by less than 0, at "
+        "%s:%u. "
         "C++ leaves that undefined: a GPU shifts every bit out, and a CPU does not, so the results "
         "may differ. Test the count first, or shift a wider type.",
         worker->grid->name, place->file, place->line));

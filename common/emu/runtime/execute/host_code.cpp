@@ -30,15 +30,20 @@ bool is_on_callbacks_stack(const void* address) {
     return address >= __builtin_frame_address(0) && address < running_callback;
 }
 
-constexpr bool polls(AccessKind kind) { return !is_plain(kind) && kind != AccessKind::volatile_write; }
+constexpr bool polls(AccessKind kind) {
+    return !is_plain(kind) && kind != AccessKind::volatile_write;
+}
 
-__attribute__((noinline)) void look_at_host_access(const void* address, std::size_t bytes, const void* code, AccessKind kind) {
+__attribute__((noinline)) void look_at_host_access(const void* address, std::size_t bytes,
+                                                   const void* code, AccessKind kind) {
     if (inside_runtime || bytes == 0 || is_on_callbacks_stack(address)) return;
     const Turn turn;
-    if (const auto resume = resume_kernel.load(); resume != nullptr && polls(kind) && !is_in_callback())
+    if (const auto resume = resume_kernel.load();
+        resume != nullptr && polls(kind) && !is_in_callback())
         resume();
     const Access access = {span_of(address, bytes).begin, bytes, code, kind};
-    const Span harmless = observe_host_access(access, is_in_callback() ? running_callback->work : nullptr);
+    const Span harmless =
+        observe_host_access(access, is_in_callback() ? running_callback->work : nullptr);
     harmless_for(code, kind) = {host_watch_version, harmless};
 }
 

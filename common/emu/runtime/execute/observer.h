@@ -64,8 +64,8 @@ void observe_block(const Worker& worker);
 // When the kernel has ended, is about to stop the program, or looks as if it will never end.
 void observe_kernel_end();
 
-// Before a plain read by an instruction that always reads as many bytes. It is called with the hooks
-// on, and passes to access_in_kernel all but the reads that have nothing to look into.
+// Before a plain read by an instruction that always reads as many bytes. It is called with the
+// hooks on, and passes to access_in_kernel all but the reads that have nothing to look into.
 void observe_read(Worker& worker, const char* address, std::size_t bytes, const void* code);
 // Before each other access. It sets the access's region, and returns only if the kernel may go on.
 void observe_access(Worker& worker, Access& access);

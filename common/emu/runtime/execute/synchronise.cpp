@@ -64,7 +64,8 @@ Votes barrier(bool vote, Site site) {
     if (own.votes.all == 0) own.barrier_site = site;
     if (!same_place(site, own.barrier_site)) {
         const HooksOff off;
-        fail_kernel(own, format("%s waits at the barrier at %s, but other threads wait at a different "
+        fail_kernel(own,
+                    format("%s waits at the barrier at %s, but other threads wait at a different "
                            "barrier, at %s: "
                            "all threads of a block must reach the same __syncthreads",
                            running_thread_text(own).c_str(), text_of(site).c_str(),
@@ -91,7 +92,8 @@ std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsign
     const unsigned lane = worker.running % kWarpLanes;
     if ((mask >> lane & 1U) == 0) {
         const HooksOff off;
-        fail_kernel(worker, format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
+        fail_kernel(worker,
+                    format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
                            running_thread_text(worker).c_str(), lane, mask, text_of(site).c_str()),
                     cudaErrorIllegalInstruction);
     }
@@ -108,7 +110,8 @@ std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsign
 void finish_exchanges(Worker& worker, unsigned warp_number) {
     const Warp& warp = worker.warps[warp_number];
     for_each_lane(warp.exchanging, [&](unsigned lane) {
-        if ((warp.exchanging >> lane & 1U) != 0) finish_exchange(worker, warp_number, lanes_of(worker, warp_number)[lane]);
+        if ((warp.exchanging >> lane & 1U) != 0)
+            finish_exchange(worker, warp_number, lanes_of(worker, warp_number)[lane]);
     });
 }
 

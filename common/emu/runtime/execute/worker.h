@@ -1,6 +1,6 @@
 // Runs a kernel: its blocks one at a time, and a block's threads one at a time. A thread runs until
-// it ends or has to wait, and a warp runs until none of its lanes can, so the outcome is the same on
-// every run.
+// it ends or has to wait, and a warp runs until none of its lanes can, so the outcome is the same
+// on every run.
 #pragma once
 
 #include <cstddef>

@@ -21,9 +21,10 @@ bool reserve_on_heap(std::size_t bytes, int index) {
     Device& own = device(index);
     const std::size_t limit = own.limits[cudaLimitMallocHeapSize];
     if (bytes > limit - std::min(limit, own.heap_bytes)) {
-        note_once(format("A kernel's malloc or new gave null, as on a GPU: the heap has %zu bytes "
-                         "in all. cudaDeviceSetLimit(cudaLimitMallocHeapSize, ...) gives it more.",
-                         limit));
+        note_once(
+            format("A kernel's malloc or new gave null, as on a GPU: the heap has %zu bytes "
+                   "in all. cudaDeviceSetLimit(cudaLimitMallocHeapSize, ...) gives it more.",
+                   limit));
         return false;
     }
     own.heap_bytes += bytes;

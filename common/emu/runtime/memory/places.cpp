@@ -7,7 +7,9 @@ namespace cuda_emu {
 std::string place_text(const void* address, const Region& region) {
     const auto offset = static_cast<std::ptrdiff_t>(region.span.offset_of(address));
     const bool is_dynamic = region.space == Space::shared && region.identifier == nullptr;
-    const std::string whole = region.name + (is_dynamic ? ", whose size is the launch's third parameter" : "") + format(" (%zu bytes)", region.span.bytes);
+    const std::string whole = region.name +
+                              (is_dynamic ? ", whose size is the launch's third parameter" : "") +
+                              format(" (%zu bytes)", region.span.bytes);
     if (offset < 0) return format("%td bytes before the start of ", -offset) + whole;
     if (region.span.holds(address)) return format("at byte %td of ", offset) + whole;
     return format("at byte %td, past the end of ", offset) + whole;

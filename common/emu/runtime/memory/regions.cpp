@@ -62,9 +62,10 @@ bool place_between_margins(Region& region, std::size_t bytes) {
 
 // The hooks still check a kernel's accesses, but host code's are not seen.
 bool place_unguarded(Region& region, std::size_t bytes) {
-    note_once(format("More than %zu allocations are live. Host code that touches the device memory "
-                     "of the later ones, or overruns them, is not caught.",
-                     kMostGuardedRegions));
+    note_once(
+        format("More than %zu allocations are live. Host code that touches the device memory "
+               "of the later ones, or overruns them, is not caught.",
+               kMostGuardedRegions));
     const std::size_t whole = round_up(bytes, kAlignment) + 2 * kAlignment;
     region.mapping = span_of(std::calloc(whole, 1), whole);
     const auto start = reinterpret_cast<std::uintptr_t>(region.mapping.begin);

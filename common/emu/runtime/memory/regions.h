@@ -2,8 +2,8 @@
 //
 // Each allocation has its own pages, between wide margins that nothing may touch. Device memory is
 // closed, its pages forbidden, except while a command uses it, so host code that touches it faults.
-// It is opened chunk by chunk, so that a small use of a large buffer is cheap. Freed memory stays on
-// the map for a while, so that its use can be named.
+// It is opened chunk by chunk, so that a small use of a large buffer is cheap. Freed memory stays
+// on the map for a while, so that its use can be named.
 #pragma once
 
 #include <atomic>

@@ -66,7 +66,8 @@ void SharedMemory::bring_to_life(const Variable& variable) {
 }
 
 Region* SharedMemory::nearest(const void* address) {
-    if (span_of(dynamic_shared_memory, sizeof dynamic_shared_memory).holds(address)) return &dynamic_;
+    if (span_of(dynamic_shared_memory, sizeof dynamic_shared_memory).holds(address))
+        return &dynamic_;
     Region* nearest = nullptr;
     std::size_t least = kFarthestStray;
     for (Region* region : of_block_) {

@@ -1,8 +1,9 @@
 // __device__, __constant__ and __managed__ variables.
 //
-// A variable has one address for host and devices alike, but under nvcc each has a value of its own,
-// and the host's stays the first. So the values take turns at that address. They change places only
-// when another side uses the variable, which keeps a launch's cost apart from the variable's size.
+// A variable has one address for host and devices alike, but under nvcc each has a value of its
+// own, and the host's stays the first. So the values take turns at that address. They change places
+// only when another side uses the variable, which keeps a launch's cost apart from the variable's
+// size.
 #pragma once
 
 #include "regions.h"

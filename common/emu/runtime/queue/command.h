@@ -54,7 +54,8 @@ struct Command {
     bool has_started = false;
 };
 
-// Returns false if it is a kernel that has stepped aside. Call it again then, before any other kernel.
+// Returns false if it is a kernel that has stepped aside. Call it again then, before any other
+// kernel.
 bool execute(Command& command);
 
 // Whether the kernel that has stepped aside reads memory that the host can change.

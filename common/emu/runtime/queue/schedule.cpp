@@ -28,7 +28,8 @@ bool can_start(const Schedule& schedule, const Command& command) {
     if (command.has_started || (command.work->is_kernel && schedule.aside != nullptr)) return false;
     const std::vector<Clock::Mark>& marks = command.work->clock.marks();
     return std::all_of(marks.begin(), marks.end(), [&](const Clock::Mark& mark) {
-        return mark.number <= mark.timeline->done + (mark.timeline == command.work->timeline ? 1 : 0);
+        return mark.number <=
+               mark.timeline->done + (mark.timeline == command.work->timeline ? 1 : 0);
     });
 }
 
@@ -50,8 +51,9 @@ void run_command(Schedule& schedule, std::list<Command>::iterator command) {
 // The list may change while a callback runs, so each search starts afresh.
 void run_all_that_can(Schedule& schedule) {
     for (;;) {
-        const auto next = std::find_if(schedule.waiting.begin(), schedule.waiting.end(),
-                                       [&](const Command& own) { return can_start(schedule, own); });
+        const auto next =
+            std::find_if(schedule.waiting.begin(), schedule.waiting.end(),
+                         [&](const Command& own) { return can_start(schedule, own); });
         if (next == schedule.waiting.end()) return;
         run_command(schedule, next);
     }

@@ -30,7 +30,8 @@ struct Streams {
 Stream::Stream(int device, Kind kind, const char* name, const void* creation)
     : device_(device), kind_(kind), timeline_(std::make_shared<Timeline>()) {
     timeline_->id = ++lasting<Streams>().created;
-    timeline_->name = name != nullptr ? name : "stream " + std::to_string(++lasting<Streams>().numbered);
+    timeline_->name =
+        name != nullptr ? name : "stream " + std::to_string(++lasting<Streams>().numbered);
     timeline_->creation = creation;
 }
 

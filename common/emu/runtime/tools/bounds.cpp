@@ -116,8 +116,10 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
             return owned;
     }
     Region* region = find_owner(worker, access);
-    std::optional<Span> span = region != nullptr ? region->span : find_built_in(*worker.grid, access);
-    if (!span && find_region(access.address) == nullptr) span = find_constants(*worker.grid, access);
+    std::optional<Span> span =
+        region != nullptr ? region->span : find_built_in(*worker.grid, access);
+    if (!span && find_region(access.address) == nullptr)
+        span = find_constants(*worker.grid, access);
     if (!span) {
         fail_kernel(worker,
                     running_thread_text(worker) +

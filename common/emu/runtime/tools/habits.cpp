@@ -11,6 +11,7 @@ void Habits::begin_kernel() {
     stores_.clear();
     changes_.clear();
     found_.clear();
+    last_store_ = nullptr;
 }
 
 void Habits::begin(Instruction& own, const Access& access) {
@@ -26,6 +27,9 @@ void Habits::begin(Instruction& own, const Access& access) {
 
 void Habits::look_back(Instruction& store, const Access& access) {
     ++store.looks;
+    store.follows_atomic |= last_store_ != nullptr && is_atomic(last_store_->kind) &&
+                            last_store_->last_thread == store.last_thread &&
+                            last_store_->last_address == store.last_address;
     for (Instruction* read : reads_) {
         // Through volatile, a warp's lanes all read before any of them stores.
         const unsigned group = read->kind == AccessKind::volatile_read ? kWarpLanes : 1;
@@ -49,8 +53,11 @@ void Habits::learn_result(Instruction& own, const Worker& worker, const Access& 
                           Time phase) {
     if (std::exchange(own.writers_block, worker.block) != worker.block) own.writers.reset();
     own.writers[worker.running] = true;
+    const std::uint64_t value = value_at(access.address, access.bytes);
+    if (own.runs == 1) own.first_value = value;
+    own.varies |= value != own.first_value;
     for (const Found& found : found_) {
-        if (found.value + 1 == value_at(access.address, access.bytes)) own.predecessor = found.read;
+        if (found.value + 1 == value) own.predecessor = found.read;
     }
     found_.clear();
 
@@ -58,10 +65,11 @@ void Habits::learn_result(Instruction& own, const Worker& worker, const Access& 
         own.changes = &changes_[access.region];
     Changes& changes = *own.changes;
     if (!access.changed || !changes.are_alike) return;
-    const std::uint64_t value = value_at(access.address, access.bytes);
-    const bool starts_anew = !changes.are_known ||
-                             (phase != changes.phase && (own.is_shared || worker.block == changes.block));
-    const bool is_alike = starts_anew || (changes.from == worker.before_store && changes.to == value);
+    const bool starts_anew =
+        !changes.are_known ||
+        (phase != changes.phase && (own.is_shared || worker.block == changes.block));
+    const bool is_alike =
+        starts_anew || (changes.from == worker.before_store && changes.to == value);
     changes = {is_alike, true, worker.before_store, value, worker.block, phase};
 }
 

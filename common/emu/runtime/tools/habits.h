@@ -43,16 +43,20 @@ struct Instruction {
     bool is_shared = false;
 
     // Of a read.
-    bool leads_to_atomic = false;     // on the same address, as a first guess or a test
+    bool leads_to_atomic = false;       // on the same address, as a first guess or a test
     bool leads_to_improvement = false;  // an atomic minimum or the like, elsewhere in its region
 
     // Of a store.
     std::uint64_t looks = 0;
     std::map<const Instruction*, std::uint64_t> own_reads;  // how often each had read its address
-    const Instruction* predecessor = nullptr;   // a read elsewhere in the region that found 1 less
+    const Instruction* predecessor = nullptr;  // a read elsewhere in the region that found 1 less
     const Region* region = nullptr;
     Changes* changes = nullptr;
     Moment last_atomic{};
+    bool follows_atomic = false;  // of its own thread, on the same address
+    bool varies = false;          // it has stored more than one value
+    std::uint64_t first_value = 0;
+    bool meets_itself = false;  // in a conflict with another thread
     std::uint64_t writers_block = 0;
     std::bitset<kMostThreads> writers;  // of that block
 
@@ -62,7 +66,8 @@ struct Instruction {
         return found != own_reads.end() && found->second * 4 > looks;
     }
     bool is_update() const {
-        return std::any_of(own_reads.begin(), own_reads.end(), [&](const auto& own) { return updates(own.first); });
+        return std::any_of(own_reads.begin(), own_reads.end(),
+                           [&](const auto& own) { return updates(own.first); });
     }
 
     void run_by(unsigned thread, const char* address) {
@@ -82,9 +87,10 @@ class Habits {
         Instruction& own = instruction_of(access);
         if (own.launch != launch_) begin(own, access);
         own.run_by(worker.running, access.address);
+        if (!stores(access.kind)) return own;
         // Habits show early, and a look costs as much as the kernel has instructions.
-        if ((own.runs <= kEarlyRuns || own.runs % kEarlyRuns == 0) && stores(access.kind))
-            look_back(own, access);
+        if (own.runs <= kEarlyRuns || own.runs % kEarlyRuns == 0) look_back(own, access);
+        last_store_ = &own;
         return own;
     }
     // After each store that is no atomic.
@@ -96,7 +102,7 @@ class Habits {
     }
 
     std::uint64_t accesses() const;  // of this launch
-    bool has_signals() const;  // atomics or volatile stores
+    bool has_signals() const;        // atomics or volatile stores
     bool has_locks() const;
     bool has_volatile_flags() const;
 
@@ -115,6 +121,7 @@ class Habits {
     std::vector<Instruction*> reads_;
     std::vector<Instruction*> stores_;
     std::unordered_map<const Region*, Changes> changes_;
+    const Instruction* last_store_ = nullptr;
     std::vector<Found> found_;  // by the thread whose store is under way
 };
 

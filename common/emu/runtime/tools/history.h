@@ -1,5 +1,6 @@
 // Who has touched each cell of memory during this launch. A cell is as large as the accesses to its
-// page allow, so that neighbouring bytes are told apart and whole words cost no more than they must.
+// page allow, so that neighbouring bytes are told apart and whole words cost no more than they
+// must.
 #pragma once
 
 #include <cstddef>
@@ -76,8 +77,8 @@ class History {
 
     // Whether there is no such access, or it is this thread's, or a barrier lies between.
     bool is_plainly_over(Stamp stamp, unsigned thread) const {
-        return stamp < first_alive_ ||
-               (stamp >= first_of_block_ && (stamp < first_of_phase_ || thread_of(stamp) == thread));
+        return stamp < first_alive_ || (stamp >= first_of_block_ &&
+                                        (stamp < first_of_phase_ || thread_of(stamp) == thread));
     }
 
     Stamp first_of_block() const { return first_of_block_; }

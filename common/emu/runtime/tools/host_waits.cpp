@@ -22,16 +22,16 @@ void HostWaits::name(const Access& access, const Use& use) {
         return;
     }
     const std::string& line = line_of(access.code);
-    count = &report(
-        {"missing wait",
-         true,
-         {line, line_of(*use.work, use.code)},
-         "at " + line + ", host code " + (stores(access.kind) ? "writes " : "reads ") +
-             element_text(access.address, access.bytes, *access.region) + ", but " +
-             text_of(*use.work, use.code) + verb_for(use.usage) +
-             "it, and the host has not waited for that",
-         "Call cudaDeviceSynchronize() first, or cudaStreamSynchronize for that stream.",
-         1});
+    count =
+        &report({"missing wait",
+                 true,
+                 {line, line_of(*use.work, use.code)},
+                 "at " + line + ", host code " + (stores(access.kind) ? "writes " : "reads ") +
+                     element_text(access.address, access.bytes, *access.region) + ", but " +
+                     text_of(*use.work, use.code) + verb_for(use.usage) +
+                     "it, and the host has not waited for that",
+                 "Call cudaDeviceSynchronize() first, or cudaStreamSynchronize for that stream.",
+                 1});
 }
 
 Span HostWaits::check(const Access& access) {
@@ -47,7 +47,8 @@ Span HostWaits::check(const Access& access) {
         const UsedPage* page = region.wait_shadow.find<UsedPage>(offset);
         if (page == nullptr) return;
         for (const auto& use : page->settled) {
-            const bool collides = writes(use->usage) || (stores(access.kind) && use->usage == Usage::read);
+            const bool collides =
+                writes(use->usage) || (stores(access.kind) && use->usage == Usage::read);
             if (!collides || use->work->is_waited_for()) continue;
             page_is_harmless = false;
             if (!use->bytes.holds_any(offset, bytes)) continue;

@@ -29,11 +29,13 @@ void Races::begin_block(const Worker& worker) {
     order.begin_block(worker.block);
     shared_.begin_block();
     global_.begin_block();
-    skips_block_ = settings().checks == Checks::sampled && earlier_accesses_[grid_->name] + habits_.accesses() > kAccessesBeforeSampling &&
+    skips_block_ = settings().checks == Checks::sampled &&
+                   earlier_accesses_[grid_->name] + habits_.accesses() > kAccessesBeforeSampling &&
                    ++blocks_ % kSamplingPeriod >= kSampledBlocks;
     if (skips_block_ && blocks_ == kSampledBlocks) {
-        note("From here on, the check for races samples the blocks of kernels that have done much "
-             "work. CUDA_EMU_CHECK=full checks them all.");
+        note(
+            "From here on, the check for races samples the blocks of kernels that have done much "
+            "work. CUDA_EMU_CHECK=full checks them all.");
     }
 }
 
@@ -101,7 +103,8 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
     if (((deed.manner & kSignalled) != 0 && !is_plain(kind)) ||
         ((visit.manner & kSignalled) != 0 && !is_plain(earlier.kind)))
         return;
-    if ((is_atomic(earlier.kind) && !is_plain(kind)) || (is_atomic(kind) && !is_plain(earlier.kind)))
+    if ((is_atomic(earlier.kind) && !is_plain(kind)) ||
+        (is_atomic(kind) && !is_plain(earlier.kind)))
         return;
     // The reader has stored that same value itself.
     if (!stores(kind) && (deed.manner & kRepeated) != 0 && earlier.writers_block == worker.block &&
@@ -112,6 +115,7 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
         order.precedes(earlier.last_atomic, worker.running))
         return;
 
+    visit.instruction.meets_itself |= &earlier == &visit.instruction;
     verdicts_.add({{&earlier, deed.block, thread, (deed.manner & kChanged) != 0},
                    {&visit.instruction, worker.block, worker.running, visit.access.changed}},
                   visit.access);
@@ -142,7 +146,8 @@ void Races::write(Visit& visit, Cells& cells, std::size_t cell) {
         writer = stamp_of(visit, visit.manner | changed | kRepeated);
     } else {
         compare(visit, cells, kWriter, cell);
-        const bool repeats_again = !visit.access.changed && writer >= visit.history.first_of_phase() &&
+        const bool repeats_again = !visit.access.changed &&
+                                   writer >= visit.history.first_of_phase() &&
                                    (visit.history.deed_of(writer).manner & kRepeated) != 0;
         if (!repeats_again) {
             compare(visit, cells, kReader, cell);

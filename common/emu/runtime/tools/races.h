@@ -67,7 +67,9 @@ class Races {
         return access.region->space == Space::shared ? shared_ : global_;
     }
     bool skips_plain_accesses() const { return skips_block_ && !order.has_fences(); }
-    bool is_skipped(const Access& access) const { return skips_plain_accesses() && is_plain(access.kind); }
+    bool is_skipped(const Access& access) const {
+        return skips_plain_accesses() && is_plain(access.kind);
+    }
 
     template <typename Check>
     void for_each_cell(Visit& visit, const Check& check);

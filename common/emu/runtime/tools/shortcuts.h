@@ -14,9 +14,9 @@ struct Shortcut {
     const void* code = nullptr;
     std::uint64_t round = 0;
     const char* page = nullptr;
-    std::size_t end = 0;          // of the offsets at which a whole read fits
-    std::size_t odd_bits = 0;     // of an offset that is not aligned
-    RaceShortcut races;           // with no instruction if only the bounds matter
+    std::size_t end = 0;       // of the offsets at which a whole read fits
+    std::size_t odd_bits = 0;  // of an offset that is not aligned
+    RaceShortcut races;        // with no instruction if only the bounds matter
     ByteSet* read_bytes = nullptr;
 };
 

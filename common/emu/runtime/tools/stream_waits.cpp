@@ -41,9 +41,9 @@ bool replaces(const Use& later, const Use& earlier) {
            later.usage == Usage::rewrite;
 }
 
-void report_unordered(const Work& earlier, const void* earlier_code, const std::string& earlier_deed,
-                      const Work& later, const void* later_code, const char* later_verb,
-                      std::uint64_t times) {
+void report_unordered(const Work& earlier, const void* earlier_code,
+                      const std::string& earlier_deed, const Work& later, const void* later_code,
+                      const char* later_verb, std::uint64_t times) {
     const char* caveat = earlier.is_nearly_waited_for
                              ? "A cudaMemcpy from ordinary memory may return just before its last "
                                "bytes arrive, and a non-blocking stream does not wait for it. "
@@ -69,7 +69,8 @@ void StreamWaits::begin_command(const std::shared_ptr<const Work>& work) {
 }
 
 bool StreamWaits::has_room() {
-    if (++uses_made_ % kUsesBetweenLooks == 0) is_short_of_memory_ = spare_bytes() < kLeastSpareBytes;
+    if (++uses_made_ % kUsesBetweenLooks == 0)
+        is_short_of_memory_ = spare_bytes() < kLeastSpareBytes;
     if (is_short_of_memory_)
         note_once("Memory is short, so the check for missing waits samples what the streams use.");
     return !is_short_of_memory_;
@@ -78,7 +79,8 @@ bool StreamWaits::has_room() {
 void StreamWaits::add_user(Region& region) {
     if (!region.users.empty() && region.users.back() == work_) return;
     if (region.birth && !work_->comes_after(*region.birth))
-        report_unordered(*region.birth, nullptr, " makes an allocation", *work_, nullptr, " uses ", 1);
+        report_unordered(*region.birth, nullptr, " makes an allocation", *work_, nullptr, " uses ",
+                         1);
     erase_where(region.users, [&](const auto& user) { return work_->comes_after(*user); });
     region.users.push_back(work_);
 }
@@ -93,7 +95,8 @@ Use* StreamWaits::use_for(const Access& access, Usage usage, std::size_t offset)
     }
     add_user(region);
     if (!has_room()) return nullptr;
-    if (page.fresh.empty()) touched_.push_back({&region, offset - offset % kShadowPageBytes, &page});
+    if (page.fresh.empty())
+        touched_.push_back({&region, offset - offset % kShadowPageBytes, &page});
     Use& use = *page.fresh.emplace_back(std::make_unique<Use>());
     use.work = work_;
     use.code = access.code;
@@ -111,7 +114,9 @@ void StreamWaits::add_on_new_page(const Access& access, Usage usage) {
         if (access.code == nullptr) return;
         const std::size_t start = offset - offset % kShadowPageBytes;
         cursors_[access.code].by_usage[static_cast<std::size_t>(usage)] = {
-            round_, {whole.begin + start, std::min(kShadowPageBytes, whole.bytes - start)}, &use->bytes};
+            round_,
+            {whole.begin + start, std::min(kShadowPageBytes, whole.bytes - start)},
+            &use->bytes};
     });
 }
 
@@ -141,13 +146,15 @@ void StreamWaits::find_signals(UsedPage& page) {
         use->is_fenced = has_fenced_;
         for (const auto& own : page.fresh) {
             use->is_near_atomic |= own->usage == Usage::atomic || own->usage == Usage::poll;
-            if (use->usage == Usage::poll && own->usage == Usage::atomic) use->bytes.remove(own->bytes);
+            if (use->usage == Usage::poll && own->usage == Usage::atomic)
+                use->bytes.remove(own->bytes);
         }
         for (const auto& earlier : page.settled) {
             const bool signals = use->usage == Usage::poll
                                      ? writes(earlier->usage)
                                      : use->usage == Usage::atomic && earlier->is_fenced;
-            if (signals && !is_after(*earlier->work) && use->bytes.overlap(earlier->bytes).bytes > 0)
+            if (signals && !is_after(*earlier->work) &&
+                use->bytes.overlap(earlier->bytes).bytes > 0)
                 heard_.push_back(earlier->work);
         }
     }
@@ -177,10 +184,12 @@ void StreamWaits::settle(const Touched& touched) {
                 cases_[{earlier->code, earlier->usage, use.code, use.usage, earlier->work.get()}];
             if (known.times == 0) {
                 known.earlier = earlier->work;
-                known.element = element_text(touched.region->span.begin + touched.offset + overlap.first,
-                                             element_bytes, *touched.region);
+                known.element =
+                    element_text(touched.region->span.begin + touched.offset + overlap.first,
+                                 element_bytes, *touched.region);
             }
-            known.times = element_bytes > 0 ? known.times + (overlap.bytes - 1) / element_bytes + 1 : 1;
+            known.times =
+                element_bytes > 0 ? known.times + (overlap.bytes - 1) / element_bytes + 1 : 1;
         }
     };
     if (!page.settled.empty()) {

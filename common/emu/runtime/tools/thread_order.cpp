@@ -60,8 +60,8 @@ void ThreadOrder::warp_sync(unsigned warp, unsigned lanes) {
             pooled[i] = std::max(pooled[i], lane_sync_[first + lane][i]);
         pooled[lane] = now_;
     });
-    for_each_lane(lanes,
-                  [&](unsigned lane) { std::copy_n(pooled, kWarpLanes, lane_sync_[first + lane]); });
+    for_each_lane(
+        lanes, [&](unsigned lane) { std::copy_n(pooled, kWarpLanes, lane_sync_[first + lane]); });
 }
 
 Time ThreadOrder::known(unsigned thread, unsigned other) const {

@@ -3,8 +3,8 @@
 //
 // Each of those moves a clock on, and covers the accesses from before its time. A signal has two
 // halves. A thread publishes what it has fenced when it next changes an atomic or a flag, and a
-// thread that reads a changed atomic or flag acquires all that has been published. Which flag it was
-// is not kept, so a race can be missed, but none is invented.
+// thread that reads a changed atomic or flag acquires all that has been published. Which flag it
+// was is not kept, so a race can be missed, but none is invented.
 #pragma once
 
 #include <cstdint>

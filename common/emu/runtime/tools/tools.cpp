@@ -56,8 +56,9 @@ void make_shortcut(Tools& own, const Access& access, const Span& owned) {
     if (!own.all) return;
     shortcut.odd_bits = access.bytes - 1;
     if (!own.races.prepare_shortcut(access, shortcut.races)) shortcut.code = nullptr;
-    shortcut.read_bytes =
-        is_seen_by_streams(*access.region) ? own.stream_waits.bytes_for(access, Usage::read) : nullptr;
+    shortcut.read_bytes = is_seen_by_streams(*access.region)
+                              ? own.stream_waits.bytes_for(access, Usage::read)
+                              : nullptr;
 }
 
 void forget_owners() {

@@ -49,7 +49,8 @@ BitWord UnsetMemory::marks_at(const Region& region, std::size_t offset) const {
     const auto word_at = [&](std::size_t start) -> BitWord {
         const Marks* marks =
             start < region.span.bytes ? region.unset_shadow.find<Marks>(start) : nullptr;
-        if (marks == nullptr || (region.space == Space::shared && marks->block != blocks_)) return 0;
+        if (marks == nullptr || (region.space == Space::shared && marks->block != blocks_))
+            return 0;
         return marks->words[start % kShadowPageBytes / kWordBits];
     };
     const std::size_t within = offset % kWordBits;
@@ -107,7 +108,8 @@ void UnsetMemory::after_store(const Worker& worker, const Access& access) {
 
 void UnsetMemory::after_storing_poison(const Worker& worker, const Access& access) {
     if (access.region->starts_unset()) mark(access);
-    if (access.address != end_of_last_store_ || !is_all_poison(access.address, access.bytes)) return;
+    if (access.address != end_of_last_store_ || !is_all_poison(access.address, access.bytes))
+        return;
     const auto copied = std::find_if(doubts_.begin(), doubts_.end(), [&](const Doubt& doubt) {
         return doubt.thread == worker.running && doubt.bytes == access.bytes;
     });
@@ -121,14 +123,15 @@ void UnsetMemory::before_transfer(const Access& source, const Access& destinatio
     if (destination.region == nullptr || !destination.region->starts_unset()) return;
     if (source.region == nullptr || !source.region->starts_unset()) return mark(destination);
     std::size_t from = source.offset();
-    for_each_page(destination.offset(), destination.bytes, [&](std::size_t start, std::size_t bytes) {
-        BitWord* words = marks_of_page(*destination.region, start);
-        for_each_word(start, bytes, [&](std::size_t word, BitWord bits) {
-            const BitWord copied = marks_at(*source.region, from) << __builtin_ctzll(bits);
-            words[word] = (words[word] & ~bits) | (copied & bits);
-            from += static_cast<std::size_t>(__builtin_popcountll(bits));
+    for_each_page(
+        destination.offset(), destination.bytes, [&](std::size_t start, std::size_t bytes) {
+            BitWord* words = marks_of_page(*destination.region, start);
+            for_each_word(start, bytes, [&](std::size_t word, BitWord bits) {
+                const BitWord copied = marks_at(*source.region, from) << __builtin_ctzll(bits);
+                words[word] = (words[word] & ~bits) | (copied & bits);
+                from += static_cast<std::size_t>(__builtin_popcountll(bits));
+            });
         });
-    });
 }
 
 void UnsetMemory::begin_block() {

@@ -16,7 +16,7 @@ namespace cuda_emu {
 
 enum class Usage : std::uint8_t {
     read,
-    poll,     // through volatile, or an atomic that changed nothing
+    poll,  // through volatile, or an atomic that changed nothing
     write,
     rewrite,  // of the value that was there
     atomic,
@@ -80,8 +80,8 @@ struct Use {
     const void* code = nullptr;     // the instruction, or null for a copy
     std::size_t element_bytes = 0;  // 0 for a copy
     Usage usage = Usage::read;
-    bool is_fenced = false;        // its kernel has a fence, and so may hold a lock
-    bool is_near_atomic = false;   // its kernel has an atomic on this page, which a read may serve
+    bool is_fenced = false;       // its kernel has a fence, and so may hold a lock
+    bool is_near_atomic = false;  // its kernel has an atomic on this page, which a read may serve
     ByteSet bytes;
 };
 

@@ -37,11 +37,12 @@ std::pair<const Instruction&, const Instruction&> store_and_other(const Conflict
 // As in `sum += x`, by two threads.
 bool is_lost_update(const Conflict& conflict) {
     const auto [store, other] = store_and_other(conflict);
-    return &store == &other ? store.is_update() : store.updates(&other);
+    if (&store == &other) return store.is_update();
+    return store.updates(&other) && (store.meets_itself || !store.roams);
 }
 
-// As in `if (!*found) ... *found = 1`, or a breadth-first search's `if (level[v] < 0) level[v] = n`.
-// A read that is a test, and no part of a sum, runs more often than the store.
+// As in `if (!*found) ... *found = 1`, or a breadth-first search's `if (level[v] < 0) level[v] =
+// n`. A read that is a test, and no part of a sum, runs more often than the store.
 bool is_one_way_mark(const Instruction& store, const Instruction& read) {
     if (store.changes == nullptr || !store.changes->are_alike) return false;
     const bool is_flag = store.changes->from == 0 && store.changes->to == 1;
@@ -54,8 +55,8 @@ bool is_one_way_mark(const Instruction& store, const Instruction& read) {
            (is_flag && read.kind == AccessKind::volatile_read);
 }
 
-// volatile is how older code says that threads meet here on purpose. It still cannot make `+=` safe,
-// nor stand for the barrier between warps that fill an array.
+// volatile is how older code says that threads meet here on purpose. It still cannot make `+=`
+// safe, nor stand for the barrier between warps that fill an array.
 bool is_misused_volatile(const Conflict& conflict, const Habits& habits, bool has_fences) {
     const Instruction& store = store_and_other(conflict).first;
     if (has_fences || habits.has_locks()) return false;
@@ -68,6 +69,8 @@ Verdict judge(const Conflict& conflict, const Habits& habits, bool has_fences) {
     if (!is_plain(store.kind) && !is_plain(other.kind) &&
         !is_misused_volatile(conflict, habits, has_fences))
         return {};
+    if (store.follows_atomic && !store.varies && (is_atomic(other.kind) || &store == &other))
+        return {Gravity::doubtful, "the store only holds a counter at its limit"};
     if (stores(other.kind)) return {Gravity::mistake};
 
     if (is_atomic(store.kind)) {
@@ -77,7 +80,8 @@ Verdict judge(const Conflict& conflict, const Habits& habits, bool has_fences) {
     }
     if (!conflict.earlier.changed && !conflict.later.changed) {
         if (store.is_update()) return {};  // such as a minimum that was no smaller
-        if (!store.is_shared) return {Gravity::doubtful, "the store never changes the value, as here"};
+        if (!store.is_shared)
+            return {Gravity::doubtful, "the store never changes the value, as here"};
     }
     if (is_one_way_mark(store, other))
         return {Gravity::doubtful,
@@ -91,26 +95,34 @@ std::string cure_for(const Conflict& conflict, const Habits& habits) {
     const auto [store, other] = store_and_other(conflict);
     const Distance distance = distance_of(conflict);
     std::string cure =
-        distance == Distance::blocks  ? "move the later part to a second launch, since blocks cannot wait for each other"
+        distance == Distance::blocks
+            ? "move the later part to a second launch, since blocks cannot wait for each other"
         : distance == Distance::warps ? "put a barrier, __syncthreads(), between the two"
-                                      : "put a barrier, __syncwarp() or __syncthreads(), between the two, since the lanes of a warp need not run in step";
+                                      : "put a barrier, __syncwarp() or __syncthreads(), between "
+                                        "the two, since the lanes of a warp need not run in step";
     if (is_lost_update(conflict)) {
         cure = "use atomicAdd, or another atomic function such as atomicMax";
     } else if (is_atomic(other.kind) && distance == Distance::blocks) {
-        cure = "set the first value with cudaMemset, or in a launch of its own, and use the atomic in a second launch";
+        cure =
+            "set the first value with cudaMemset, or in a launch of its own, and use the atomic in "
+            "a second launch";
     } else if (&store == &other) {
-        cure = "give each thread an element of its own, or use an atomic function such as atomicAdd";
+        cure =
+            "give each thread an element of its own, or use an atomic function such as atomicAdd";
     }
     if (habits.has_signals() && is_plain(store.kind) && !is_atomic(other.kind) &&
         (distance == Distance::blocks || habits.has_locks()))
-        cure += ". If a lock, a counter or a flag is meant to order them, call __threadfence() "
-                "after the accesses and before that is changed";
+        cure +=
+            ". If a lock, a counter or a flag is meant to order them, call __threadfence() "
+            "after the accesses and before that is changed";
     return cure + ".";
 }
 
 std::string deed_text(const Grid& grid, const Conflict::Side& side, const std::string& object) {
     const AccessKind kind = side.instruction->kind;
-    const char* verb = is_atomic(kind) ? " uses an atomic on " : stores(kind) ? " writes " : " reads ";
+    const char* verb = is_atomic(kind) ? " uses an atomic on "
+                       : stores(kind)  ? " writes "
+                                       : " reads ";
     return "at " + line_of(side.instruction->code) + ", " + block_text(grid, side.block) + ", " +
            thread_text(grid, side.thread) + verb + object;
 }
@@ -132,8 +144,9 @@ std::set<const void*> Verdicts::give(const Grid& grid, const Habits& habits, boo
         std::uint64_t times = 0;
     };
     const auto weight = [](const Verdict& verdict, const Case& known) {
-        return std::tuple(verdict.gravity, is_lost_update(known.example), distance_of(known.example),
-                          known.example.later.instruction->code, known.example.earlier.instruction->code);
+        return std::tuple(verdict.gravity, is_lost_update(known.example),
+                          distance_of(known.example), known.example.later.instruction->code,
+                          known.example.earlier.instruction->code);
     };
     std::map<std::pair<std::string, std::string>, Charge> by_lines;
     std::set<const void*> blamed;
@@ -152,7 +165,8 @@ std::set<const void*> Verdicts::give(const Grid& grid, const Habits& habits, boo
         const Conflict& conflict = charge.best.example;
         const bool is_mistake = charge.verdict.gravity == Gravity::mistake;
         const std::string opening =
-            is_mistake ? "To cure it, " : format("That is harmless if %s. If not, ", charge.verdict.doubt);
+            is_mistake ? "To cure it, "
+                       : format("That is harmless if %s. If not, ", charge.verdict.doubt);
         report({"race",
                 is_mistake,
                 {lines.first, lines.second},

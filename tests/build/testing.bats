@@ -1,0 +1,85 @@
+# A project's `make test` on the emulator must not pass a program that would fail on a GPU.
+load ../helpers
+
+project() {
+    write Makefile "include $ROOT/common/cuda.mk" 'PROGRAM = app'
+    lend_emulator .
+    write main.cu "$@"
+}
+
+@test "a failed assert and an ignored refusal fail make test, and not make run" {
+    project '__global__ void k(int v) { assert(v == 1); }' \
+        'int main(int argc, char**) { k<<<1, argc == 3 ? 2048 : 1>>>(argc == 2 ? 0 : 1); cudaDeviceSynchronize(); }'
+    make test emu=1
+    for arguments in a 'a b'; do
+        make run emu=1 ARGS="$arguments"
+        run make test emu=1 ARGS="$arguments"
+        expect 2 '[emulator] error: '
+    done
+}
+
+@test "make test samples no check, unless the user has chosen" {
+    project 'int main() { puts(getenv("CUDA_EMU_CHECK")); }'
+    run make test emu=1
+    expect 0 $'\nfull\n'
+    CUDA_EMU_CHECK=basic run make test emu=1
+    expect 0 $'\nbasic\n'
+}
+
+@test "a header that only the host side includes causes a rebuild" {
+    project '#ifndef __CUDA_ARCH__' '#include "host.h"' '#else' '#define STATUS 0' '#endif' 'int main() { return STATUS; }'
+    write host.h '#define STATUS 0'
+    make test emu=1
+    write host.h '#define STATUS 3'
+    touch -d '+2 seconds' host.h
+    run make test emu=1
+    expect 2 'Error 3'
+}
+
+@test "SMOKE_TIMEOUT ends a test that does not end, and leaves others their input and status" {
+    project '#include <unistd.h>' 'int main(int argc, char**) { return argc > 1 ? pause() : getchar() - 48; }'
+    run timeout 60 make test emu=1 SMOKE_TIMEOUT=1 ARGS=wait
+    expect 2 'no result in 1 s'
+    echo 0 >zero
+    SMOKE_TIMEOUT=600 run timeout 60 make test emu=1 ARGS='<zero'
+    expect 0 'Test passed'
+    SMOKE_TIMEOUT=600 run timeout 60 make test emu=1 <<<5
+    expect 2 'Error 5'
+    run make test emu=1 SMOKE_TIMEOUT=soon
+    expect 2 "whole number of seconds; got 'soon'"
+}
+
+@test "where make chose the emulator, nvcc checks the code too" {
+    export CUDA_PATH=$TOOLS/cuda-13.2
+    project 'int square(int x) { return x * x; }' '__global__ void k(int* out) { *out = square(3); }' \
+        'int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);' 'return p.clockRate < 0; }'
+    make run
+    make test emu=1
+    run make test
+    expect 2 'main.cu(4): error' 'nvcc does not'
+    refute 'Test passed'
+}
+
+@test "names that the toolkit has dropped, or an nvcc that cannot be used, give a note" {
+    export CUDA_PATH=$TOOLS/cuda-13.2
+    project 'int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); int* m; cudaMallocManaged(&m, 4);' \
+        'cudaMemPrefetchAsync(m, 4, 0, nullptr);' 'cudaThreadSynchronize();' 'return p.clockRate < 0; }'
+    run make test
+    expect 0 'Note: the code uses names' clockRate 'Test passed'
+    small_kernel main.cu
+    run make test
+    expect 0 'Test passed'
+    refute Note
+    script broken/bin/nvcc 'exit 1'
+    CUDA_PATH=$PWD/broken run make test
+    expect 0 'Note: nvcc cannot be used' 'does not run' 'Test passed'
+    make clean
+    [[ ! -e bin ]]
+}
+
+@test "a compile that cannot write its files says why" {
+    project 'int main() {}'
+    script full-g++ 'case " $* " in *" -E -dI "*) exec g++ "$@" >/dev/full ;; esac' 'exec g++ "$@"'
+    run make emu=1 HOST_COMPILER="$PWD/full-g++" -o bin/linux/emurelease/.obj/.emulator/stamp
+    expect 2 'No space left' 'a disk is full'
+}

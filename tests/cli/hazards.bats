@@ -1,0 +1,72 @@
+# Races, missing waits and unset memory: each mistake in fixtures/hazards, and the sound code beside
+# it, with g++ and clang++ and in both thread orders.
+load ../helpers
+
+HAZARDS=$ROOT/tests/fixtures/hazards
+
+setup_file() {
+    lend_emulator "$BATS_FILE_TMPDIR/g++"
+    for compiler in g++ clang++; do
+        for source in "$HAZARDS"/*.cu; do
+            make -s -C "$HAZARDS" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" FILE="${source##*/}" \
+                HOST_COMPILER=$compiler BIN_DIR="$BATS_FILE_TMPDIR/$compiler/bin"
+        done
+    done
+}
+
+# judges_case PROGRAM KIND CASE VERDICT
+judges_case() {
+    local file=${1##*/}.cu line lines
+    run timeout 60 "$1" "$3"
+    case $4 in
+        sound) expect 0 'result: right' ;;
+        note) expect 0 'result: right' "[emulator] note: $2: " ;;
+        *) expect 1 'result: ' "[emulator] error: $2: " ' so far)' ;;
+    esac
+    if [[ $4 == sound ]]; then
+        (($(grep -c '^\[emulator\]' <<<"$output") == 1))
+        return
+    fi
+    lines=$(grep -n "<$3>" "$HAZARDS/$file" | cut -d: -f1)
+    for line in $lines; do grep -q "at $file:$line\b" <<<"$output"; done
+}
+
+# judges PROGRAM KIND
+judges() {
+    local program cases name verdict
+    for program in "$BATS_FILE_TMPDIR"/*/bin/linux/emurelease/"$1"; do
+        cases=$("$program")
+        [[ $cases == *' mistake'*' sound'* ]]
+        while read -r name verdict; do
+            for order in forward reverse; do
+                echo "$program $name, $order"
+                CUDA_EMU_ORDER=$order judges_case "$program" "$2" "$name" "$verdict" </dev/null
+            done
+        done <<<"$cases"
+    done
+}
+
+says() {
+    run "$BATS_FILE_TMPDIR/g++/bin/linux/emurelease/$1" "$2"
+    expect 1 "${@:3}"
+}
+
+@test "races within a block" { judges shared_races race; }
+@test "races between blocks" { judges global_races race; }
+@test "host code that does not wait" { judges host_waits 'missing wait'; }
+@test "streams that do not wait for each other" { judges stream_waits 'missing wait'; }
+@test "unset memory" { judges unset_memory 'unset memory'; }
+
+@test "a message names both sides, the element and the cure" {
+    says shared_races no-barrier "kernel 'reverse'" 'thread (63,0,0) writes values[63]' 'thread (64,0,0) reads it' '__syncthreads()'
+    refute 'unset memory'
+    says shared_races lanes '__syncwarp()'
+    says shared_races shared-increment 'bins[0]' atomicAdd
+    says global_races in-place 'block (0,0,0)' 'block (1,0,0)' 'index 64 (byte 256) of the cudaMalloc at' 'a second launch'
+    says global_races clear-in-kernel cudaMemset
+    says global_races ticket-with-no-fence 'block_sums[0]' '__threadfence()'
+    says host_waits managed-read 'host code reads index 5' "kernel 'fill'" 'stream 1' cudaDeviceSynchronize
+    says stream_waits overlap 'index 255' 'in stream 1' 'in stream 2' cudaStreamWaitEvent
+    says unset_memory accumulator 'uses an atomic on index 0' cudaMemset
+    says unset_memory ragged-tile 'reads tile[50]'
+}
