@@ -99,13 +99,16 @@ tells_the_story() {
     [[ $(sed 's|//.*||' "$file") == *__global__*cudaMalloc*'<<<'*cudaGetLastError*cudaMemcpy*cudaFree* ]]
 }
 
-# with_edit SAMPLE SED_SCRIPT: runs a copy of the sample on the emulator, with its .cu file edited.
+# with_edit SAMPLE SED_SCRIPT [MAKE'S ARGUMENT...]: runs a copy of the sample on the emulator, with its
+# .cu file edited, or the one that EDITED names.
 with_edit() {
+    local file=samples/$1/${EDITED:-$1.cu}
     if [[ ! -d sdk ]]; then
         copy_project sdk
         lend_emulator sdk
     fi
-    sed "$2" "$ROOT/samples/$1/$1.cu" >"sdk/samples/$1/$1.cu"
-    run -1 cmp -s "$ROOT/samples/$1/$1.cu" "sdk/samples/$1/$1.cu"
+    sed "$2" "$ROOT/$file" >"sdk/$file"
+    run -1 cmp -s "$ROOT/$file" "sdk/$file"
     run make -s -C "sdk/samples/$1" run emu=1 "${@:3}"
+    cp "$ROOT/$file" "sdk/$file"
 }

@@ -75,6 +75,12 @@ case "${version%%[!0-9]*} $* " in
     *) hooks=$thread_hooks ;;
 esac
 
+# Messages then give a file's path from the project's folder. A debugger needs the whole of it.
+case " $* " in
+    *' -g '*) ;;
+    *) set -- "$@" -fdebug-prefix-map="$PWD"=. ;;
+esac
+
 case $source in
     *.cu)
         as_nvcc "$object.device.ii" "$dependencies" "$@" -D__CUDA_ARCH__=900

@@ -51,13 +51,15 @@ project() {
 
 @test "where make chose the emulator, nvcc checks the code too" {
     export CUDA_PATH=$TOOLS/cuda-13.2
-    project 'int square(int x) { return x * x; }' '__global__ void k(int* out) { *out = square(3); }' \
-        'int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);' 'return p.clockRate < 0; }'
+    project 'int square(int x) { return x * x; }' '__global__ void k(int* out) { *out = square(3); }' 'int main() {}'
     make run
     make test emu=1
     run make test
-    expect 2 'main.cu(4): error' 'nvcc does not'
+    expect 2 'main.cu(2): error' 'marked __device__' 'nvcc does not'
     refute 'Test passed'
+    write main.cu 'int main() { return cudaDeviceProp().clockRate; }' 'auto slip = cuda_emu::lane;'
+    run make test
+    expect 2 'main.cu(2): error' 'nvcc does not'
 }
 
 @test "names that the toolkit has dropped, or an nvcc that cannot be used, give a note" {

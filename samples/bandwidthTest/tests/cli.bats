@@ -32,3 +32,10 @@ load ../../../tests/helpers
     run "$RELEASE/bandwidthTest" --min-percent=101
     expect 2 '0 to 100'
 }
+
+@test "the emulator names each wait for a copy when it is left out" {
+    for wait in 'cudaStreamSynchronize(copy.stream)' 'cudaEventSynchronize(stop)'; do
+        with_edit bandwidthTest "/$wait/d"
+        expect 2 '[emulator] error: missing wait: '
+    done
+}

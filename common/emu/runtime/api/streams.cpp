@@ -67,9 +67,7 @@ cudaError_t add_callback(const Work& work, const Callback& callback) {
     });
 }
 
-void require_reached(const Event& event, const void* call) {
-    if (!event.work.is_done()) throw Refusal{cudaErrorNotReady};
-    if (!could_be_running(event.work)) return;
+void name_unreached(const Event& event, const void* call) {
     const std::string& line = line_of(call);
     const std::string& recorded = line_of(event.record);
     report({"missing wait",
@@ -200,8 +198,10 @@ cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent
         require(first.timed && first.reached && last.timed && last.reached &&
                     first.device == last.device,
                 cudaErrorInvalidResourceHandle);
-        require_reached(first, caller);
-        require_reached(last, caller);
+        require(first.work.is_done() && last.work.is_done(), cudaErrorNotReady);
+        if (const Event& later = *first.reached > *last.reached ? first : last;
+            could_be_running(later.work))
+            name_unreached(later, caller);
         *elapsed_ms =
             std::chrono::duration<float, std::milli>(*last.reached - *first.reached).count();
     });

@@ -26,14 +26,14 @@ bool is_users(const std::string& place) {
 // A line table has whole paths, where the compiler's own messages start from the project's folder.
 std::string shortened(std::string place) {
     for (const std::string& start : {working_folder() + "/", std::string("./")}) {
-        if (place.rfind(start, 0) == 0 && start != "/") place.erase(0, start.size());
+        while (place.rfind(start, 0) == 0 && start != "/") place.erase(0, start.size());
     }
     return place;
 }
 
 }  // namespace
 
-std::string text_of(const Site& site) { return format("%s:%d", site.file, site.line); }
+std::string text_of(const Site& site) { return shortened(format("%s:%d", site.file, site.line)); }
 
 const std::string& line_of(const void* return_address) {
     std::string& line = lasting<KnownLines>().by_address[return_address];

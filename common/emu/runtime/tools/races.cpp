@@ -7,7 +7,7 @@ namespace cuda_emu {
 namespace {
 
 // Past this many accesses by one kernel, two neighbouring blocks of every 16 are checked.
-constexpr std::uint64_t kAccessesBeforeSampling = std::uint64_t{1} << 26U;
+constexpr std::uint64_t kAccessesBeforeSampling = std::uint64_t{1} << 25U;
 constexpr std::uint64_t kSampledBlocks = 2;
 constexpr std::uint64_t kSamplingPeriod = 16;
 
