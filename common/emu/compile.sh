@@ -95,6 +95,6 @@ esac
 # CUDA code reads floats as float4 and the like, which a GPU's compiler allows. A hook finds its line
 # by the address that it returns to, and the C library's functions must be called to be seen.
 # shellcheck disable=SC2086 # these are lists of options
-keep "$compiler" -fno-strict-aliasing "$@" $options $hooks -fno-optimize-sibling-calls \
+keep "$compiler" -fno-strict-aliasing "$@" $options $hooks -fno-optimize-sibling-calls -fno-lto \
     -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp \
     -c -x c++-cpp-output "$object.ii" -o "$object"

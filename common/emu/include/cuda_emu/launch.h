@@ -127,12 +127,16 @@ template <typename T>
 __attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name,
                                                               Space space) {
     using Row = std::remove_extent_t<T>;
-    return declare({__builtin_addressof(variable),
-                    sizeof variable,
-                    name,
-                    space,
-                    std::is_const_v<T>,
-                    {{kStride<T>, kStride<Row>, kStride<std::remove_extent_t<Row>>}}});
+    Variable record;
+    record.address = __builtin_addressof(variable);
+    record.bytes = sizeof variable;
+    record.name = name;
+    record.space = space;
+    record.read_only = std::is_const_v<T>;
+    record.shape.strides[0] = kStride<T>;
+    record.shape.strides[1] = kStride<Row>;
+    record.shape.strides[2] = kStride<std::remove_extent_t<Row>>;
+    return declare(record);
 }
 
 // What every `extern __shared__` array refers to.

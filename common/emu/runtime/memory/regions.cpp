@@ -23,6 +23,7 @@ constexpr std::size_t kMostFreedRegions = 1024;
 // Linux lets a process have 65,530 ranges of pages that differ from their neighbours.
 constexpr std::size_t kMostGuardedRegions = 8192;
 constexpr std::size_t kMostOpenRuns = 8192;
+constexpr std::size_t kMostRunsOfRegion = 2048;
 
 struct OpenRun {
     Region* region;
@@ -102,6 +103,20 @@ void remember_open(Map& map, const OpenRun& run) {
     }
     if (map.opened.size() == kMostOpenRuns) close_chunks();
     map.opened.push_back(run);
+    ++run.region->open_runs;
+}
+
+// Scattered accesses open all of a region's pages at once. Its chunks are still poisoned one by
+// one.
+void make_accessible(Map& map, OpenRun run) {
+    Region& region = *run.region;
+    const std::size_t most_runs = std::min(region.chunks.size() / 4 + 1, kMostRunsOfRegion);
+    if (region.open_runs > most_runs) return;
+    if (region.open_runs == most_runs) run = {&region, 0, region.chunks.size()};
+    remember_open(map, run);
+    if (run.end_chunk - run.first_chunk == region.chunks.size()) region.open_runs = most_runs + 1;
+    if (!set_accessible(pages_of(run), true))
+        stop("the system has no memory left for " + region.name);
 }
 
 }  // namespace
@@ -198,11 +213,7 @@ void open_chunks(Region& region, const Span& part) {
     const auto is_open = [](Chunk chunk) { return chunk == Chunk::open; };
     if (std::all_of(&region.chunks[run.first_chunk], region.chunks.data() + run.end_chunk, is_open))
         return;
-    if (region.guarded) {
-        remember_open(lasting<Map>(), run);
-        if (!set_accessible(pages_of(run), true))
-            stop("the system has no memory left for " + region.name);
-    }
+    if (region.guarded) make_accessible(lasting<Map>(), run);
     for (std::size_t i = run.first_chunk; i < run.end_chunk; ++i) {
         if (std::exchange(region.chunks[i], Chunk::open) != Chunk::fresh) continue;
         const Span chunk = pages_of({&region, i, i + 1});  // only now, so unused memory is free
@@ -215,8 +226,9 @@ void close_chunks() {
     std::vector<OpenRun>& opened = lasting<Map>().opened;
     for (const OpenRun& run : opened) {
         set_accessible(pages_of(run), false);
-        std::fill_n(&run.region->chunks[run.first_chunk], run.end_chunk - run.first_chunk,
-                    Chunk::closed);
+        Chunk* chunks = run.region->chunks.data();
+        std::replace(chunks + run.first_chunk, chunks + run.end_chunk, Chunk::open, Chunk::closed);
+        run.region->open_runs = 0;
     }
     opened.clear();
 }

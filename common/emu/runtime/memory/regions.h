@@ -40,6 +40,8 @@ struct Region {
     bool guarded = false;       // the margins and the closed chunks are forbidden
     std::vector<Chunk> chunks;  // of device memory, from the start of `pages`
 
+    std::size_t open_runs = 0;  // during this command
+
     // Of a variable. See variables.h.
     const char* identifier = nullptr;
     Shape shape;

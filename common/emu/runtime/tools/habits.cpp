@@ -11,6 +11,11 @@ void Habits::begin_kernel() {
     stores_.clear();
     changes_.clear();
     found_.clear();
+}
+
+// The same numbers now stand for other threads.
+void Habits::begin_block() {
+    for (Instruction* read : reads_) read->last_thread = kMostThreads;
     last_store_ = nullptr;
 }
 
@@ -21,6 +26,7 @@ void Habits::begin(Instruction& own, const Access& access) {
     own.kind = access.kind;
     own.bytes = access.bytes;
     own.is_shared = access.region->space == Space::shared;
+    own.is_in_array = access.offset() > 0;
     own.last_address = access.address;
     (stores(access.kind) ? stores_ : reads_).push_back(&own);
 }
@@ -89,6 +95,12 @@ bool Habits::has_signals() const {
 bool Habits::has_locks() const {
     return std::any_of(stores_.begin(), stores_.end(), [](const Instruction* store) {
         return store->kind >= AccessKind::atomic_choice;
+    });
+}
+
+bool Habits::has_flags() const {
+    return std::any_of(stores_.begin(), stores_.end(), [](const Instruction* store) {
+        return store->is_repeated && !store->roams && !store->varies;
     });
 }
 

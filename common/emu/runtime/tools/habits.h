@@ -41,6 +41,7 @@ struct Instruction {
     AccessKind kind = AccessKind::read;
     std::size_t bytes = 0;
     bool is_shared = false;
+    bool is_in_array = false;  // its first address was past the start of its region
 
     // Of a read.
     bool leads_to_atomic = false;       // on the same address, as a first guess or a test
@@ -56,6 +57,7 @@ struct Instruction {
     bool follows_atomic = false;  // of its own thread, on the same address
     bool varies = false;          // it has stored more than one value
     std::uint64_t first_value = 0;
+    bool is_repeated = false;   // threads have stored the same value in one place
     bool meets_itself = false;  // in a conflict with another thread
     std::uint64_t writers_block = 0;
     std::bitset<kMostThreads> writers;  // of that block
@@ -81,6 +83,7 @@ struct Instruction {
 class Habits {
   public:
     void begin_kernel();
+    void begin_block();
 
     // Before each access.
     Instruction& learn(const Worker& worker, const Access& access) {
@@ -104,6 +107,7 @@ class Habits {
     std::uint64_t accesses() const;  // of this launch
     bool has_signals() const;        // atomics or volatile stores
     bool has_locks() const;
+    bool has_flags() const;  // stores of one value, in one place
     bool has_volatile_flags() const;
 
   private:

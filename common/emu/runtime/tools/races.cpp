@@ -29,6 +29,7 @@ void Races::begin_block(const Worker& worker) {
     order.begin_block(worker.block);
     shared_.begin_block();
     global_.begin_block();
+    habits_.begin_block();
     skips_block_ = settings().checks == Checks::sampled &&
                    earlier_accesses_[grid_->name] + habits_.accesses() > kAccessesBeforeSampling &&
                    ++blocks_ % kSamplingPeriod >= kSampledBlocks;
@@ -98,7 +99,14 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
 
     const bool same_warp =
         deed.block == worker.block && thread / kWarpLanes == worker.running / kWarpLanes;
+    // Older code counts on a warp's lanes running in step, and says so with volatile.
     if (same_warp && (is_volatile(earlier.kind) || is_volatile(kind))) return;
+    // Such code also lets the upper lanes, whose sums it never uses, read on into the next warp's
+    // part.
+    if (deed.block == worker.block && is_volatile(earlier.kind) && is_volatile(kind) &&
+        stores(earlier.kind) != stores(kind) && earlier.roams &&
+        std::max(thread, worker.running) - std::min(thread, worker.running) <= kWarpLanes / 2)
+        return;
     // A plain store straight after a fence is how some code raises a flag, or opens a lock.
     if (((deed.manner & kSignalled) != 0 && !is_plain(kind)) ||
         ((visit.manner & kSignalled) != 0 && !is_plain(earlier.kind)))
@@ -141,6 +149,7 @@ void Races::write(Visit& visit, Cells& cells, std::size_t cell) {
     Stamp& writer = visit.history.stamps_for(cells, kWriter)[cell];
     const bool repeats = !visit.access.changed && !is_over(visit, writer);
     if (repeats) {
+        visit.instruction.is_repeated = true;
         // It stands for the store that it repeats, whose readers have been compared already.
         const unsigned changed = visit.history.deed_of(writer).manner & kChanged;
         writer = stamp_of(visit, visit.manner | changed | kRepeated);

@@ -83,6 +83,11 @@ bool UnsetMemory::is_set(const Region& region, std::size_t offset, std::size_t b
 }
 
 void UnsetMemory::look_closer(const Worker& worker, const Access& access) {
+    // In an older warp's sum, the upper lanes add what lies beyond the values, and nobody uses
+    // that.
+    if (access.kind == AccessKind::volatile_read && access.region->space == Space::shared &&
+        worker.running % kWarpLanes >= kWarpLanes / 2)
+        return;
     const std::size_t offset = access.offset();
     if (is_set(*access.region, offset, access.bytes)) return;
     if (access.kind == AccessKind::read && access.bytes <= kWidestPadding && offset > 0) {

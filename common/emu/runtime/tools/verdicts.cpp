@@ -13,6 +13,8 @@ namespace {
 enum class Distance : std::uint8_t { lanes, warps, blocks };
 enum class Gravity : std::uint8_t { sound, doubtful, mistake };
 
+constexpr const char* kUntilSettled = "the work is repeated until nothing changes";
+
 struct Verdict {
     Gravity gravity = Gravity::sound;
     const char* doubt = "";  // why it may be meant
@@ -41,17 +43,23 @@ bool is_lost_update(const Conflict& conflict) {
     return store.updates(&other) && (store.meets_itself || !store.roams);
 }
 
-// As in `if (!*found) ... *found = 1`, or a breadth-first search's `if (level[v] < 0) level[v] =
-// n`. A read that is a test, and no part of a sum, runs more often than the store.
+// Whether the store's thread first tests what is there. A read that is a test, and no part of a
+// sum, runs more often than the store.
+bool is_guarded(const Instruction& store) {
+    return std::any_of(store.own_reads.begin(), store.own_reads.end(), [&](const auto& own) {
+        return store.updates(own.first) && own.first->runs > store.runs;
+    });
+}
+
+// As in `if (!*found) ... *found = 1`, a breadth-first search's `if (level[v] < 0) level[v] = n`,
+// or a sieve's `is_prime[i] = false`. One variable that gets some other value is more likely a
+// maximum.
 bool is_one_way_mark(const Instruction& store, const Instruction& read) {
     if (store.changes == nullptr || !store.changes->are_alike) return false;
     const bool is_flag = store.changes->from == 0 && store.changes->to == 1;
-    const auto is_test = [&](const auto& entry) {
-        const Instruction* own = entry.first;
-        return store.updates(own) && own->runs > store.runs && (own->roams || is_flag);
-    };
-    return std::any_of(store.own_reads.begin(), store.own_reads.end(), is_test) ||
+    return (is_guarded(store) && (is_flag || store.roams || store.is_in_array || read.roams)) ||
            (store.predecessor != nullptr && store.predecessor->runs > store.runs) ||
+           (store.is_repeated && store.roams && !store.varies && !store.is_shared) ||
            (is_flag && read.kind == AccessKind::volatile_read);
 }
 
@@ -71,12 +79,15 @@ Verdict judge(const Conflict& conflict, const Habits& habits, bool has_fences) {
         return {};
     if (store.follows_atomic && !store.varies && (is_atomic(other.kind) || &store == &other))
         return {Gravity::doubtful, "the store only holds a counter at its limit"};
+    // As in `if (shorter < length[v]) { length[v] = shorter; *changed = true; }`
+    if (is_guarded(store) && store.roams && !store.changes->are_alike && habits.has_flags())
+        return {Gravity::doubtful, kUntilSettled};
     if (stores(other.kind)) return {Gravity::mistake};
 
     if (is_atomic(store.kind)) {
         if (other.leads_to_atomic) return {};
         if (!other.leads_to_improvement || other.is_shared) return {Gravity::mistake};
-        return {Gravity::doubtful, "the kernel is repeated until nothing changes"};
+        return {Gravity::doubtful, kUntilSettled};
     }
     if (!conflict.earlier.changed && !conflict.later.changed) {
         if (store.is_update()) return {};  // such as a minimum that was no smaller
