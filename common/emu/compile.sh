@@ -64,7 +64,7 @@ case $macros in
         # A clone of a kernel would have another address, by which its attributes are found.
         options='-fno-ipa-cp -fno-ipa-sra'
         thread_hooks='-fsanitize=thread,alignment,shift-exponent -Wno-tsan --param tsan-distinguish-volatile=1
-                      --param tsan-instrument-func-entry-exit=0'
+                      --param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic'
         address_hooks='--param asan-instrumentation-with-call-threshold=0'
         alone='-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address'
         version=${macros#*__GNUC__ } ;;

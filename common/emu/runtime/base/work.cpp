@@ -13,6 +13,8 @@ bool is_before(const Clock::Mark& mark, std::uint64_t id) { return mark.timeline
 
 void Clock::join(const Clock& other) {
     for (const Mark& mark : other.marks_) add(mark);
+    if (++joins_ < marks_.size() / 8) return;  // so that a long clock costs little for each join
+    joins_ = 0;
     const auto is_over = [](const Mark& mark) {
         return mark.number <= std::min(mark.timeline->done, mark.timeline->waited);
     };

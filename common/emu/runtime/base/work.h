@@ -42,6 +42,7 @@ class Clock {
     const std::vector<Mark>& marks() const { return marks_; }
 
   private:
+    std::size_t joins_ = 0;    // since it last left anything out
     std::vector<Mark> marks_;  // in the order of their timelines' ids
 };
 

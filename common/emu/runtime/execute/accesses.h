@@ -32,7 +32,7 @@ __attribute__((always_inline)) inline void on_access(const volatile void* addres
             return observe_read(*worker, static_cast<const char*>(plain), bytes,
                                 __builtin_return_address(0));
         access_in_kernel(*worker, plain, bytes, __builtin_return_address(0), kind);
-    } else if (host_watch_version.load(std::memory_order_relaxed) != 0) {
+    } else {
         access_on_host(plain, bytes, __builtin_return_address(0), kind);
     }
 }

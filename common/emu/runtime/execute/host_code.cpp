@@ -8,18 +8,6 @@
 namespace cuda_emu {
 namespace {
 
-struct Harmless {
-    std::uint64_t version = 0;
-    Span span;
-};
-constexpr std::size_t kHarmlessSlots = 256;
-thread_local Harmless harmless_spans[2][kHarmlessSlots];
-
-Harmless& harmless_for(const void* code, AccessKind kind) {
-    return harmless_spans[stores(kind) ? 1 : 0]
-                         [reinterpret_cast<std::uintptr_t>(code) / 8 % kHarmlessSlots];
-}
-
 struct RunningCallback {
     std::shared_ptr<const Work> work;
 };
@@ -30,12 +18,10 @@ bool is_on_callbacks_stack(const void* address) {
     return address >= __builtin_frame_address(0) && address < running_callback;
 }
 
-constexpr bool polls(AccessKind kind) {
-    return !is_plain(kind) && kind != AccessKind::volatile_write;
-}
+}  // namespace
 
-__attribute__((noinline)) void look_at_host_access(const void* address, std::size_t bytes,
-                                                   const void* code, AccessKind kind) {
+void look_at_host_access(const void* address, std::size_t bytes, const void* code,
+                         AccessKind kind) {
     if (inside_runtime || bytes == 0 || is_on_callbacks_stack(address)) return;
     const Turn turn;
     if (const auto resume = resume_kernel.load();
@@ -45,15 +31,6 @@ __attribute__((noinline)) void look_at_host_access(const void* address, std::siz
     const Span harmless =
         observe_host_access(access, is_in_callback() ? running_callback->work : nullptr);
     harmless_for(code, kind) = {host_watch_version, harmless};
-}
-
-}  // namespace
-
-void access_on_host(const void* address, std::size_t bytes, const void* code, AccessKind kind) {
-    const Harmless& known = harmless_for(code, kind);
-    if (known.version != host_watch_version || !known.span.holds(address, bytes) ||
-        (polls(kind) && resume_kernel != nullptr))
-        look_at_host_access(address, bytes, code, kind);
 }
 
 void run_callback(const std::shared_ptr<const Work>& work, const std::function<void()>& call) {

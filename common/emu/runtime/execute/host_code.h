@@ -2,7 +2,9 @@
 // where that was last found to be so.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 
@@ -10,10 +12,35 @@
 
 namespace cuda_emu {
 
-void access_on_host(const void* address, std::size_t bytes, const void* code, AccessKind kind);
+struct Harmless {
+    std::uint64_t version = 0;
+    Span span;
+};
+inline constexpr std::size_t kHarmlessSlots = 256;
+inline thread_local Harmless harmless_spans[2][kHarmlessSlots];
+
+inline Harmless& harmless_for(const void* code, AccessKind kind) {
+    return harmless_spans[stores(kind) ? 1 : 0]
+                         [reinterpret_cast<std::uintptr_t>(code) / 8 % kHarmlessSlots];
+}
 
 // Set while a kernel has stepped aside. Host code that polls memory may be waiting for it.
 inline std::atomic<void (*)()> resume_kernel{nullptr};
+constexpr bool polls(AccessKind kind) {
+    return !is_plain(kind) && kind != AccessKind::volatile_write;
+}
+
+void look_at_host_access(const void* address, std::size_t bytes, const void* code, AccessKind kind);
+
+__attribute__((always_inline)) inline void access_on_host(const void* address, std::size_t bytes,
+                                                          const void* code, AccessKind kind) {
+    const std::uint64_t version = host_watch_version.load(std::memory_order_relaxed);
+    if (version == 0) return;
+    const Harmless& known = harmless_for(code, kind);
+    if (known.version != version || !known.span.holds(address, bytes) ||
+        (polls(kind) && resume_kernel != nullptr))
+        look_at_host_access(address, bytes, code, kind);
+}
 
 // Calls a function of the program's, outside the turn, as the given work of a stream.
 void run_callback(const std::shared_ptr<const Work>& work, const std::function<void()>& call);

@@ -56,7 +56,7 @@ struct Region {
     Shadow race_shadow;
     Shadow unset_shadow;
     Shadow wait_shadow;
-    std::vector<std::shared_ptr<const Work>> users;  // the last of each stream to use it
+    std::vector<std::shared_ptr<const Work>> users;  // at least the last of each stream
     std::shared_ptr<const Work> birth;               // of a cudaMallocAsync
 
     bool is_allocation() const { return mapping.bytes > 0; }

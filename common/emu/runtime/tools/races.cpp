@@ -1,15 +1,10 @@
 #include "races.h"
 
-#include "../base/messages.h"
-#include "../base/settings.h"
+#include <algorithm>
+#include <utility>
 
 namespace cuda_emu {
 namespace {
-
-// Past this many accesses by one kernel, two neighbouring blocks of every 16 are checked.
-constexpr std::uint64_t kAccessesBeforeSampling = std::uint64_t{1} << 25U;
-constexpr std::uint64_t kSampledBlocks = 2;
-constexpr std::uint64_t kSamplingPeriod = 16;
 
 bool is_volatile(AccessKind kind) {
     return kind == AccessKind::volatile_read || kind == AccessKind::volatile_write;
@@ -19,6 +14,7 @@ bool is_volatile(AccessKind kind) {
 
 void Races::begin_kernel(const Worker& worker) {
     grid_ = worker.grid;
+    has_skipped_ = false;
     order.begin_kernel(worker.thread_count);
     shared_.begin_kernel(worker.thread_count);
     global_.begin_kernel(worker.thread_count);
@@ -30,14 +26,6 @@ void Races::begin_block(const Worker& worker) {
     shared_.begin_block();
     global_.begin_block();
     habits_.begin_block();
-    skips_block_ = settings().checks == Checks::sampled &&
-                   earlier_accesses_[grid_->name] + habits_.accesses() > kAccessesBeforeSampling &&
-                   ++blocks_ % kSamplingPeriod >= kSampledBlocks;
-    if (skips_block_ && blocks_ == kSampledBlocks) {
-        note(
-            "From here on, the check for races samples the blocks of kernels that have done much "
-            "work. CUDA_EMU_CHECK=full checks them all.");
-    }
 }
 
 void Races::barrier() {
@@ -47,7 +35,6 @@ void Races::barrier() {
 }
 
 std::set<const void*> Races::end_kernel() {
-    earlier_accesses_[grid_->name] += habits_.accesses();
     return verdicts_.give(*grid_, habits_, order.has_fences());
 }
 
@@ -130,6 +117,7 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
 }
 
 void Races::acquire(const Visit& visit, const Cells& cells, std::size_t cell) {
+    if (has_skipped_) order.acquire(visit.worker.running);  // that block's signal left no stamp
     for (const Role role : {kWriter, kAtomic}) {
         if (cells.stamps[role] != nullptr && cells.stamps[role][cell] != 0)
             order.acquire(visit.worker.running);
@@ -175,15 +163,13 @@ void Races::change_atomically(Visit& visit, Cells& cells, std::size_t cell) {
 
 void Races::before_access(const Worker& worker, const Access& access) {
     Instruction& instruction = habits_.learn(worker, access);
-    if (stores(access.kind) || is_skipped(access)) return;
+    if (stores(access.kind)) return;
     Visit visit = {worker, access, history_of(access), instruction};
     for_each_cell(visit, [&](Cells& cells, std::size_t cell) { read(visit, cells, cell); });
 }
 
 bool Races::prepare_shortcut(const Access& access, RaceShortcut& shortcut) {
     Instruction& own = habits_.instruction_of(access);
-    shortcut = {&own};
-    if (is_skipped(access)) return true;
     const History& history = history_of(access);
     const Cells& cells = *access.region->race_shadow.find<Cells>(access.offset());
     shortcut = {&own,
@@ -202,7 +188,6 @@ void Races::after_store(const Worker& worker, const Access& access) {
     Visit visit = {worker, access, history_of(access), habits_.instruction_of(access)};
     if (!is_atomic(access.kind))
         habits_.learn_result(visit.instruction, worker, access, order.last_barrier());
-    if (is_skipped(access)) return;
     const bool signals = order.take_fresh_fence(worker.running);
     visit.manner = (access.changed ? kChanged : 0) | (signals ? kSignalled : 0);
     for_each_cell(visit, [&](Cells& cells, std::size_t cell) {

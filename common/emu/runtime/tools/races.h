@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <set>
-#include <unordered_map>
 
 #include "habits.h"
 #include "history.h"
@@ -17,7 +16,7 @@ namespace cuda_emu {
 struct RaceShortcut {
     Instruction* instruction = nullptr;
     const Stamp* writers = nullptr;
-    Stamp* readers = nullptr;  // null in a block that is not sampled
+    Stamp* readers = nullptr;
     Stamp* last_readers = nullptr;
     Stamp own = 0;  // less the thread's number
     Stamp thread_mask = 0;
@@ -39,6 +38,8 @@ class Races {
     void begin_kernel(const Worker& worker);
     void begin_block(const Worker& worker);
     void barrier();
+    // In place of begin_block, for a block whose accesses it will not hear of.
+    void skip_block() { has_skipped_ = true; }
     // Returns the code of the accesses that race.
     std::set<const void*> end_kernel();
 
@@ -49,6 +50,8 @@ class Races {
     // stays the same. False if they need more than it can do.
     bool prepare_shortcut(const Access& access, RaceShortcut& shortcut);
     std::uint64_t layout() const { return order.now() + shared_.layout() + global_.layout(); }
+
+    std::uint64_t accesses() const { return habits_.accesses(); }
 
     ThreadOrder order;
 
@@ -65,10 +68,6 @@ class Races {
 
     History& history_of(const Access& access) {
         return access.region->space == Space::shared ? shared_ : global_;
-    }
-    bool skips_plain_accesses() const { return skips_block_ && !order.has_fences(); }
-    bool is_skipped(const Access& access) const {
-        return skips_plain_accesses() && is_plain(access.kind);
     }
 
     template <typename Check>
@@ -89,10 +88,7 @@ class Races {
     Habits habits_;
     Verdicts verdicts_;
     const Grid* grid_ = nullptr;
-
-    std::unordered_map<const char*, std::uint64_t> earlier_accesses_;  // by kernel
-    std::uint64_t blocks_ = 0;
-    bool skips_block_ = false;
+    bool has_skipped_ = false;
 };
 
 }  // namespace cuda_emu

@@ -9,6 +9,13 @@ namespace {
 constexpr std::size_t kShortcuts = 2048;
 Shortcut shortcuts[kShortcuts];
 
+__attribute__((noinline)) void add_read_bytes(Worker& worker, const char* address,
+                                              std::size_t bytes, const Shortcut& shortcut) {
+    if (shortcut.read_bytes != nullptr)
+        shortcut.read_bytes->add(static_cast<std::size_t>(address - shortcut.page), bytes);
+    worker.slice.count(address);
+}
+
 // The other tools need to hear only of the first read of a cell.
 __attribute__((noinline)) void read_first(Worker& worker, const char* address, std::size_t bytes,
                                           const Shortcut& shortcut) {
@@ -16,10 +23,9 @@ __attribute__((noinline)) void read_first(Worker& worker, const char* address, s
         return access_in_kernel(worker, address, bytes, shortcut.code, AccessKind::read);
     const RaceShortcut& races = shortcut.races;
     const auto offset = static_cast<std::size_t>(address - shortcut.page);
-    if (races.readers != nullptr) races.readers[offset >> races.shift] = races.own + worker.running;
-    if (shortcut.read_bytes != nullptr) shortcut.read_bytes->add(offset, bytes);
+    races.readers[offset >> races.shift] = races.own + worker.running;
     races.instruction->run_by(worker.running, address);
-    worker.slice.count(address);
+    add_read_bytes(worker, address, bytes, shortcut);
 }
 
 }  // namespace
@@ -41,10 +47,11 @@ void observe_read(Worker& worker, const char* address, std::size_t bytes, const 
         const std::size_t cell = offset >> races.shift;
         if (races.may_conflict(cell, worker.running))
             return access_in_kernel(worker, address, bytes, code, AccessKind::read);
-        if (races.readers == nullptr || races.is_over(races.readers[cell]))
-            return read_first(worker, address, bytes, shortcut);
+        if (races.is_over(races.readers[cell])) return read_first(worker, address, bytes, shortcut);
         if (races.last_readers != nullptr) races.last_readers[cell] = races.own + worker.running;
         races.instruction->run_by(worker.running, address);
+    } else if (shortcut.read_bytes != nullptr) {
+        return add_read_bytes(worker, address, bytes, shortcut);
     }
     worker.slice.count(address);
 }

@@ -16,7 +16,7 @@ struct Shortcut {
     const char* page = nullptr;
     std::size_t end = 0;       // of the offsets at which a whole read fits
     std::size_t odd_bits = 0;  // of an offset that is not aligned
-    RaceShortcut races;        // with no instruction if only the bounds matter
+    RaceShortcut races;        // with no instruction if races are not looked for
     ByteSet* read_bytes = nullptr;
 };
 

@@ -81,7 +81,11 @@ void StreamWaits::add_user(Region& region) {
     if (region.birth && !work_->comes_after(*region.birth))
         report_unordered(*region.birth, nullptr, " makes an allocation", *work_, nullptr, " uses ",
                          1);
-    erase_where(region.users, [&](const auto& user) { return work_->comes_after(*user); });
+    // Only when the list would have to grow, so that a long one costs little for each command.
+    if (region.users.size() == region.users.capacity()) {
+        erase_where(region.users, [&](const auto& user) { return work_->comes_after(*user); });
+        region.users.reserve(2 * region.users.size());
+    }
     region.users.push_back(work_);
 }
 
@@ -128,9 +132,10 @@ void StreamWaits::before_transfer(const Access& source, const Access& destinatio
 
 void StreamWaits::before_release(Region& region) {
     add_user(region);
-    region.users.pop_back();
-    for (const auto& user : region.users)
+    for (const auto& user : region.users) {
+        if (work_->comes_after(*user)) continue;
         report_unordered(*user, nullptr, " uses " + region.name, *work_, nullptr, " frees ", 1);
+    }
 }
 
 bool StreamWaits::is_after(const Work& earlier) const {

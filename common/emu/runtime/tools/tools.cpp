@@ -6,6 +6,7 @@
 #include "bounds.h"
 #include "host_waits.h"
 #include "races.h"
+#include "sampling.h"
 #include "shortcuts.h"
 #include "stream_waits.h"
 #include "unset.h"
@@ -20,7 +21,10 @@ struct Tools {
     UnsetMemory unset;
     StreamWaits stream_waits;
     HostWaits host_waits;
-    std::uint64_t changes_of_owner = 0;
+    Sampling sampling;
+    const char* kernel = nullptr;
+    bool checks_block = false;  // for races and unset memory
+    std::uint64_t resets = 0;   // of the shortcuts
 };
 
 Tools& tools() { return lasting<Tools>(); }
@@ -38,7 +42,7 @@ Usage usage_of(const Access& access) {
 }
 
 // Call it after anything that a shortcut depends on may have changed.
-void update_round(const Tools& own) { shortcut_round = own.changes_of_owner + own.races.layout(); }
+void update_round(const Tools& own) { shortcut_round = own.resets + own.races.layout(); }
 
 void make_shortcut(Tools& own, const Access& access, const Span& owned) {
     const std::size_t start = owned.offset_of(access.address) / kShadowPageBytes * kShadowPageBytes;
@@ -51,19 +55,19 @@ void make_shortcut(Tools& own, const Access& access, const Span& owned) {
     shortcut.end = page.bytes - access.bytes + 1;
     shortcut.odd_bits = 0;
     shortcut.races.instruction = nullptr;
+    shortcut.read_bytes = nullptr;
     if (access.region == nullptr) return;
     open(*access.region, page);
-    if (!own.all) return;
+    if (own.all && is_seen_by_streams(*access.region))
+        shortcut.read_bytes = own.stream_waits.bytes_for(access, Usage::read);
+    if (!own.checks_block) return;
     shortcut.odd_bits = access.bytes - 1;
     if (!own.races.prepare_shortcut(access, shortcut.races)) shortcut.code = nullptr;
-    shortcut.read_bytes = is_seen_by_streams(*access.region)
-                              ? own.stream_waits.bytes_for(access, Usage::read)
-                              : nullptr;
 }
 
 void forget_owners() {
     tools().bounds.forget();
-    ++tools().changes_of_owner;
+    ++tools().resets;
     update_round(tools());
 }
 
@@ -89,30 +93,38 @@ void observe_release(Region& region) {
 }
 
 void observe_kernel(const Worker& worker) {
+    tools().kernel = worker.grid->name;
     if (tools().all) tools().races.begin_kernel(worker);
 }
 
 void observe_block(const Worker& worker) {
-    if (!tools().all) return;
-    tools().races.begin_block(worker);
-    tools().unset.begin_block();
-    update_round(tools());
+    Tools& own = tools();
+    if (!own.all) return;
+    if (own.checks_block) ++own.resets;  // since a skipped block does not move the time on
+    own.checks_block = own.sampling.chooses_block(own.kernel, own.races.accesses());
+    own.checks_block ? own.races.begin_block(worker) : own.races.skip_block();
+    own.unset.begin_block();
+    update_round(own);
 }
 
 void observe_kernel_end() {
-    if (tools().all) tools().unset.end_kernel(tools().races.end_kernel());
+    Tools& own = tools();
+    if (!own.all) return;
+    own.sampling.end_kernel(own.kernel, own.races.accesses());
+    own.unset.end_kernel(own.races.end_kernel());
 }
 
 void observe_access(Worker& worker, Access& access) {
     Tools& own = tools();
     const Span owned = own.bounds.check(worker, access);
-    if (access.region != nullptr && own.all) {
+    if (access.region != nullptr && own.checks_block) {
         own.unset.before_access(worker, access);
         own.races.before_access(worker, access);
-        if (!stores(access.kind) && is_seen_by_streams(*access.region))
-            own.stream_waits.add(access, usage_of(access));
         update_round(own);
     }
+    if (access.region != nullptr && own.all && !stores(access.kind) &&
+        is_seen_by_streams(*access.region))
+        own.stream_waits.add(access, usage_of(access));
     if (access.kind == AccessKind::read) make_shortcut(own, access, owned);
 }
 
@@ -120,9 +132,10 @@ void observe_store(const Worker& worker, const Access& access) {
     Tools& own = tools();
     if (!own.all) return;
     own.unset.after_store(worker, access);
+    if (is_seen_by_streams(*access.region)) own.stream_waits.add(access, usage_of(access));
+    if (!own.checks_block) return;
     own.races.after_store(worker, access);
     update_round(own);
-    if (is_seen_by_streams(*access.region)) own.stream_waits.add(access, usage_of(access));
 }
 
 void observe_misaligned(Worker& worker, const void* address, std::size_t alignment) {
@@ -132,21 +145,21 @@ void observe_misaligned(Worker& worker, const void* address, std::size_t alignme
 void observe_heap_change() { forget_owners(); }
 
 void observe_barrier() {
-    if (!tools().all) return;
+    if (!tools().checks_block) return;
     tools().races.barrier();
     update_round(tools());
 }
 
 void observe_warp_sync(unsigned warp, unsigned lanes) {
-    if (!tools().all) return;
+    if (!tools().checks_block) return;
     tools().races.order.warp_sync(warp, lanes);
     update_round(tools());
 }
 
 void observe_fence(unsigned thread, bool beyond_block) {
-    if (!tools().all) return;
-    tools().races.order.fence(thread, beyond_block);
     if (beyond_block) tools().stream_waits.fence();
+    if (!tools().checks_block) return;
+    tools().races.order.fence(thread, beyond_block);
     update_round(tools());
 }
 
