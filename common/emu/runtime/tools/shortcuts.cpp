@@ -16,14 +16,14 @@ __attribute__((noinline)) void add_read_bytes(Worker& worker, const char* addres
     worker.slice.count(address);
 }
 
-// The other tools need to hear only of the first read of a cell.
-__attribute__((noinline)) void read_first(Worker& worker, const char* address, std::size_t bytes,
-                                          const Shortcut& shortcut) {
-    if (UnsetMemory::may_be_unset(address, bytes))
-        return access_in_kernel(worker, address, bytes, shortcut.code, AccessKind::read);
+// A cell's first read since a barrier, of which the other tools need to hear, or one of a written cell.
+__attribute__((noinline)) void read_with_care(Worker& worker, const char* address, std::size_t bytes, const Shortcut& shortcut) {
     const RaceShortcut& races = shortcut.races;
-    const auto offset = static_cast<std::size_t>(address - shortcut.page);
-    races.readers[offset >> races.shift] = races.own + worker.running;
+    const std::size_t cell = static_cast<std::size_t>(address - shortcut.page) >> races.shift;
+    if (races.may_conflict(cell, worker.running) || UnsetMemory::may_be_unset(address, bytes))
+        return access_in_kernel(worker, address, bytes, shortcut.code, AccessKind::read);
+    Stamp* readers = races.is_over(races.readers[cell]) ? races.readers : races.last_readers;
+    if (readers != nullptr) readers[cell] = races.own + worker.running;
     races.instruction->run_by(worker.running, address);
     add_read_bytes(worker, address, bytes, shortcut);
 }
@@ -43,16 +43,12 @@ void observe_read(Worker& worker, const char* address, std::size_t bytes, const 
         return access_in_kernel(worker, address, bytes, code, AccessKind::read);
 
     const RaceShortcut& races = shortcut.races;
-    if (races.instruction != nullptr) {
-        const std::size_t cell = offset >> races.shift;
-        if (races.may_conflict(cell, worker.running))
-            return access_in_kernel(worker, address, bytes, code, AccessKind::read);
-        if (races.is_over(races.readers[cell])) return read_first(worker, address, bytes, shortcut);
-        if (races.last_readers != nullptr) races.last_readers[cell] = races.own + worker.running;
-        races.instruction->run_by(worker.running, address);
-    } else if (shortcut.read_bytes != nullptr) {
-        return add_read_bytes(worker, address, bytes, shortcut);
-    }
+    if (races.instruction == nullptr) return add_read_bytes(worker, address, bytes, shortcut);
+    const std::size_t cell = offset >> races.shift;
+    if ((races.writers != nullptr && !races.is_over(races.writers[cell])) || races.is_over(races.readers[cell]))
+        return read_with_care(worker, address, bytes, shortcut);
+    if (races.last_readers != nullptr) races.last_readers[cell] = races.own + worker.running;
+    races.instruction->run_by(worker.running, address);
     worker.slice.count(address);
 }
 

@@ -10,7 +10,7 @@
 
 namespace cuda_emu {
 
-struct Shortcut {
+struct alignas(128) Shortcut {
     const void* code = nullptr;
     std::uint64_t round = 0;
     const char* page = nullptr;

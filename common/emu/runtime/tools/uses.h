@@ -36,7 +36,8 @@ class ByteSet {
     }
     void remove(const ByteSet& other) {
         for_each_common_word(other, [&](std::size_t word) {
-            if ((words_[word] &= ~other.words_[word]) == 0) used_words_ &= ~(BitWord{1} << word);
+            words_[word] &= ~other.words_[word];
+            if (words_[word] == 0) used_words_ &= ~(BitWord{1} << word);
         });
     }
 
