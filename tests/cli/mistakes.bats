@@ -144,6 +144,10 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
     CUDA_EMU_DEVICES=2 gives peer 0 $'1\ncudaSuccess'
 }
 
+@test "each device has its own copy of a variable, so their streams need not wait for each other" {
+    CUDA_EMU_DEVICES=2 gives variable-on-each-device 0 $'1\ncudaSuccess'
+}
+
 @test "make sanitize sees a thread's own arrays, and races too" {
     line=$(grep -n 'void write_at' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
     run build BIN_DIR="$PWD" sanitize ARGS=just-past

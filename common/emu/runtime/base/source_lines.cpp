@@ -55,4 +55,10 @@ std::string current_line() {
     return users != places.end() ? shortened(*users) : "";
 }
 
+std::string running_line_of(const void* return_address) {
+    const std::string& line = line_of(return_address);
+    const std::string caller = is_users(line) ? "" : current_line();
+    return caller.empty() ? line : caller;
+}
+
 }  // namespace cuda_emu

@@ -16,4 +16,8 @@ const std::string& line_of(const void* return_address);
 // The innermost line of the user's that led here, or "" if none is known.
 std::string current_line();
 
+// As line_of, for code that is running now. If that is a library's, it gives the line that called
+// it.
+std::string running_line_of(const void* return_address);
+
 }  // namespace cuda_emu

@@ -15,8 +15,11 @@ void Clock::join(const Clock& other) {
     for (const Mark& mark : other.marks_) add(mark);
     if (++joins_ < marks_.size() / 8) return;  // so that a long clock costs little for each join
     joins_ = 0;
-    const auto is_over = [](const Mark& mark) {
-        return mark.number <= std::min(mark.timeline->done, mark.timeline->waited);
+    const Clock whole = *this;
+    const auto is_over = [&](const Mark& mark) {
+        const Timeline& own = *mark.timeline;
+        return (mark.number <= own.done && own.is_waited_for(mark.number)) ||
+               (own.heir != nullptr && whole.holds(*own.heir, own.heir_number));
     };
     marks_.erase(std::remove_if(marks_.begin(), marks_.end(), is_over), marks_.end());
 }
@@ -30,7 +33,9 @@ void Clock::add(const Mark& mark) {
     }
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): an heir has no heir
 bool Clock::holds(const Timeline& timeline, std::uint64_t number) const {
+    if (timeline.heir != nullptr && holds(*timeline.heir, timeline.heir_number)) return true;
     const auto place = std::lower_bound(marks_.begin(), marks_.end(), timeline.id, is_before);
     return place != marks_.end() && place->timeline.get() == &timeline && place->number >= number;
 }

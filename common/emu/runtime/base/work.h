@@ -21,6 +21,16 @@ struct Timeline {
     std::uint64_t waited = 0;        // up to here the host has waited, in any of its threads
     std::uint64_t asked = 0;         // up to here the host has asked whether it is done
     std::chrono::steady_clock::time_point busy_until;
+
+    // A destroyed stream is stood for by the first work of the default stream that came after it
+    // all.
+    std::uint64_t last = UINT64_MAX;
+    const Timeline* heir = nullptr;
+    std::uint64_t heir_number = 0;
+
+    bool is_waited_for(std::uint64_t number) const {
+        return number <= waited || (heir != nullptr && heir_number <= heir->waited);
+    }
 };
 
 // A set of work that is closed under "comes after": for each stream, all up to some number.
@@ -59,7 +69,7 @@ struct Work {
     // A cudaMemcpy from ordinary memory, which may return just before its last bytes arrive.
     bool is_nearly_waited_for = false;
 
-    bool is_waited_for() const { return number <= timeline->waited; }
+    bool is_waited_for() const { return timeline->is_waited_for(number); }
     bool comes_after(const Work& other) const {
         return other.is_waited_for() || clock.holds(*other.timeline, other.number);
     }

@@ -32,6 +32,7 @@ Stream::Stream(int device, Kind kind, const char* name, const void* creation)
     timeline_->id = ++lasting<Streams>().created;
     timeline_->name =
         name != nullptr ? name : "stream " + std::to_string(++lasting<Streams>().numbered);
+    if (settings().devices > 1) timeline_->name += " of device " + std::to_string(device);
     timeline_->creation = creation;
 }
 
@@ -56,6 +57,12 @@ std::shared_ptr<const Work> Stream::enqueue(Action action, Work work) {
     if (work.is_busy) last_busy_ = count_;
     work.clock = earlier_work();
     work.clock.add({timeline_, count_, last_busy_});
+    for (const Clock::Mark& mark : work.clock.marks()) {
+        Timeline& other = *mark.timeline;
+        if (kind_ != Kind::legacy || other.heir != nullptr || mark.number != other.last) continue;
+        other.heir = timeline_.get();
+        other.heir_number = count_;
+    }
     wait_for(work.clock);
 
     auto shared = std::make_shared<const Work>(std::move(work));
@@ -84,7 +91,7 @@ bool could_be_running(const Clock& work) {
     return checks_order() &&
            std::any_of(work.marks().begin(), work.marks().end(), [&](const Clock::Mark& mark) {
                const Timeline& timeline = *mark.timeline;
-               return mark.last_busy > std::max(timeline.waited, timeline.asked) &&
+               return mark.last_busy > timeline.asked && !timeline.is_waited_for(mark.last_busy) &&
                       now - timeline.busy_until < kLongestLag;
            });
 }

@@ -16,6 +16,10 @@ class Stream {
     // It has a name, or else the address of the call that created it.
     Stream(int device, Kind kind, const char* name, const void* creation = nullptr);
 
+    Stream(const Stream&) = delete;
+    Stream& operator=(const Stream&) = delete;
+    ~Stream() { timeline_->last = count_; }
+
     int device() const { return device_; }
 
     // All that its next command will come after.

@@ -39,12 +39,14 @@ void Habits::look_back(Instruction& store, const Access& access) {
     for (Instruction* read : reads_) {
         // Through volatile, a warp's lanes all read before any of them stores.
         const unsigned group = read->kind == AccessKind::volatile_read ? kWarpLanes : 1;
-        if (read->last_thread / group != store.last_thread / group ||
-            !access.region->span.holds(read->last_address, read->bytes))
-            continue;
+        if (read->last_thread / group != store.last_thread / group) continue;
+        if (!is_atomic(access.kind)) read->runs_at_store = read->runs;
+        if (!access.region->span.holds(read->last_address, read->bytes)) continue;
         const bool same_address = span_of(read->last_address, read->bytes).overlaps(access.span());
         if (is_atomic(access.kind)) {
             read->leads_to_atomic |= same_address;
+            read->leads_to_store |= same_address && access.kind == AccessKind::atomic_update &&
+                                    read->runs_at_store == read->runs;
             read->leads_to_improvement |= access.kind == AccessKind::atomic_choice;
         } else if (!same_address) {
             open(*access.region, span_of(read->last_address, read->bytes));
@@ -70,13 +72,16 @@ void Habits::learn_result(Instruction& own, const Worker& worker, const Access& 
     if (std::exchange(own.region, access.region) != access.region)
         own.changes = &changes_[access.region];
     Changes& changes = *own.changes;
-    if (!access.changed || !changes.are_alike) return;
+    if (!access.changed) return;
+    (value > worker.before_store ? changes.rise : changes.fall) = true;
+    if (!changes.are_alike) return;
     const bool starts_anew =
         !changes.are_known ||
         (phase != changes.phase && (own.is_shared || worker.block == changes.block));
     const bool is_alike =
         starts_anew || (changes.from == worker.before_store && changes.to == value);
-    changes = {is_alike, true, worker.before_store, value, worker.block, phase};
+    changes = {is_alike, changes.rise, changes.fall, true, worker.before_store,
+               value,    worker.block, phase};
 }
 
 std::uint64_t Habits::accesses() const {

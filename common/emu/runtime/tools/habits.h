@@ -18,6 +18,8 @@ namespace cuda_emu {
 // The changes that plain and volatile stores make to one region.
 struct Changes {
     bool are_alike = true;  // between two barriers, all go from one value to one other
+    bool rise = false;
+    bool fall = false;
     bool are_known = false;
     std::uint64_t from = 0;
     std::uint64_t to = 0;
@@ -44,7 +46,9 @@ struct Instruction {
     bool is_in_array = false;  // its first address was past the start of its region
 
     // Of a read.
-    bool leads_to_atomic = false;       // on the same address, as a first guess or a test
+    bool leads_to_atomic = false;  // on the same address, as a first guess or a test
+    bool leads_to_store = false;   // which comes between it and an atomic sum on the same address
+    std::uint64_t runs_at_store = 0;
     bool leads_to_improvement = false;  // an atomic minimum or the like, elsewhere in its region
 
     // Of a store.

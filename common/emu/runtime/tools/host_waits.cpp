@@ -21,7 +21,7 @@ void HostWaits::name(const Access& access, const Use& use) {
         ++*count;
         return;
     }
-    const std::string& line = line_of(access.code);
+    const std::string line = running_line_of(access.code);
     count =
         &report({"missing wait",
                  true,

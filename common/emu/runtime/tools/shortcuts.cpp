@@ -16,8 +16,10 @@ __attribute__((noinline)) void add_read_bytes(Worker& worker, const char* addres
     worker.slice.count(address);
 }
 
-// A cell's first read since a barrier, of which the other tools need to hear, or one of a written cell.
-__attribute__((noinline)) void read_with_care(Worker& worker, const char* address, std::size_t bytes, const Shortcut& shortcut) {
+// A cell's first read since a barrier, of which the other tools need to hear, or one of a written
+// cell.
+__attribute__((noinline)) void read_with_care(Worker& worker, const char* address,
+                                              std::size_t bytes, const Shortcut& shortcut) {
     const RaceShortcut& races = shortcut.races;
     const std::size_t cell = static_cast<std::size_t>(address - shortcut.page) >> races.shift;
     if (races.may_conflict(cell, worker.running) || UnsetMemory::may_be_unset(address, bytes))
@@ -45,7 +47,8 @@ void observe_read(Worker& worker, const char* address, std::size_t bytes, const 
     const RaceShortcut& races = shortcut.races;
     if (races.instruction == nullptr) return add_read_bytes(worker, address, bytes, shortcut);
     const std::size_t cell = offset >> races.shift;
-    if ((races.writers != nullptr && !races.is_over(races.writers[cell])) || races.is_over(races.readers[cell]))
+    if ((races.writers != nullptr && !races.is_over(races.writers[cell])) ||
+        races.is_over(races.readers[cell]))
         return read_with_care(worker, address, bytes, shortcut);
     if (races.last_readers != nullptr) races.last_readers[cell] = races.own + worker.running;
     races.instruction->run_by(worker.running, address);

@@ -25,7 +25,11 @@ void erase_where(std::vector<Item>& items, const Test& test) {
     items.erase(std::remove_if(items.begin(), items.end(), test), items.end());
 }
 
+// Callbacks are host code, and may well keep each other apart with a mutex.
+bool is_callback(const Use& use) { return use.code != nullptr && !use.work->is_kernel; }
+
 bool collide(const Use& a, const Use& b) {
+    if (a.copy != b.copy || (is_callback(a) && is_callback(b))) return false;
     if (a.usage == Usage::poll || b.usage == Usage::poll) return false;
     if (a.usage == b.usage) return a.usage == Usage::write || a.usage == Usage::rewrite;
     const auto serves_atomic = [](const Use& read, const Use& atomic) {
@@ -37,6 +41,7 @@ bool collide(const Use& a, const Use& b) {
 
 // Whether whatever collides with the earlier use would collide with the later one too.
 bool replaces(const Use& later, const Use& earlier) {
+    if (later.copy != earlier.copy) return false;
     return later.usage == earlier.usage || later.usage == Usage::write ||
            later.usage == Usage::rewrite;
 }
@@ -105,6 +110,7 @@ Use* StreamWaits::use_for(const Access& access, Usage usage, std::size_t offset)
     use.work = work_;
     use.code = access.code;
     use.element_bytes = access.code != nullptr ? access.bytes : 0;
+    use.copy = region.values.empty() ? 0 : region.device;
     use.usage = usage;
     return &use;
 }
@@ -172,7 +178,7 @@ void StreamWaits::settle(const Touched& touched) {
         ByteSet unshared = use.bytes;
         for (const auto& earlier : page.settled) {
             if ((earlier->usage != Usage::write && earlier->usage != Usage::rewrite) ||
-                is_after(*earlier->work))
+                earlier->copy != use.copy || is_after(*earlier->work))
                 continue;
             unshared.remove(earlier->bytes);
             earlier->bytes.remove(use.bytes);

@@ -62,7 +62,8 @@ void make_shortcut(Tools& own, const Access& access, const Span& owned) {
         shortcut.read_bytes = own.stream_waits.bytes_for(access, Usage::read);
     if (!own.checks_block) return;
     shortcut.odd_bits = access.bytes - 1;
-    if (!own.races.prepare_shortcut(access, shortcut.races)) shortcut.code = nullptr;
+    if (own.unset.has_suspects() || !own.races.prepare_shortcut(access, shortcut.races))
+        shortcut.code = nullptr;
 }
 
 void forget_owners() {
@@ -120,6 +121,7 @@ void observe_access(Worker& worker, Access& access) {
     if (access.region != nullptr && own.checks_block) {
         own.unset.before_access(worker, access);
         own.races.before_access(worker, access);
+        if (own.unset.has_suspects()) ++own.resets;
         update_round(own);
     }
     if (access.region != nullptr && own.all && !stores(access.kind) &&
@@ -146,12 +148,14 @@ void observe_heap_change() { forget_owners(); }
 
 void observe_barrier() {
     if (!tools().checks_block) return;
+    tools().unset.barrier();
     tools().races.barrier();
     update_round(tools());
 }
 
 void observe_warp_sync(unsigned warp, unsigned lanes) {
     if (!tools().checks_block) return;
+    tools().unset.warp_sync(warp);
     tools().races.order.warp_sync(warp, lanes);
     update_round(tools());
 }

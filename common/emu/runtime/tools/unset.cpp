@@ -35,8 +35,8 @@ bool has_poison(const Access& access) {
 
 const char* cure_for_unset(const Region& region) {
     if (region.space == Space::shared)
-        return "Shared memory starts with no value in each block: write it first, and then call "
-               "__syncthreads().";
+        return "Shared memory starts with no value in each block: write it first, with 0 for the "
+               "part of a tile that is past the edge of the data, and then call __syncthreads().";
     if (region.space == Space::heap) return "Write it first: malloc and new give no value.";
     return "cudaMalloc gives no value, not even 0: call cudaMemset or cudaMemcpy on it first, and "
            "check that their sizes are in bytes.";
@@ -98,7 +98,11 @@ void UnsetMemory::look_closer(const Worker& worker, const Access& access) {
             doubts_.push_back({access.code, access.bytes, worker.running});
         }
     }
-    Case& known = cases_[access.code];
+    Suspect* suspect = access.kind == AccessKind::read && access.region->space == Space::shared
+                           ? &suspects_[{worker.running, access.code}]
+                           : nullptr;
+    if (suspect != nullptr) suspect->phase = phase_;
+    Case& known = suspect != nullptr ? suspect->known : cases_[access.code];
     if (known.times++ > 0) return;
     known.what = running_thread_text(worker) +
                  (is_atomic(access.kind) ? " uses an atomic on " : " reads ") +
@@ -106,7 +110,33 @@ void UnsetMemory::look_closer(const Worker& worker, const Access& access) {
     known.cure = cure_for_unset(*access.region);
 }
 
+void UnsetMemory::charge(unsigned first_thread, unsigned end_thread, std::uint64_t from_phase) {
+    const auto end = suspects_.lower_bound({end_thread, nullptr});
+    for (auto suspect = suspects_.lower_bound({first_thread, nullptr}); suspect != end;) {
+        const auto own = suspect++;
+        if (own->second.phase < from_phase) continue;
+        Case& known = cases_[own->first.second];
+        const std::uint64_t times = known.times + own->second.known.times;
+        if (known.times == 0) known = own->second.known;
+        known.times = times;
+        suspects_.erase(own);
+    }
+}
+
+void UnsetMemory::warp_sync(unsigned warp) {
+    if (has_suspects()) charge(warp * kWarpLanes, (warp + 1) * kWarpLanes, phase_);
+}
+
+void UnsetMemory::end_block() {
+    if (!std::exchange(has_output_, false)) charge(0, kMostThreads, 0);
+    suspects_.clear();
+    doubts_.clear();
+}
+
 void UnsetMemory::after_store(const Worker& worker, const Access& access) {
+    const bool is_output = access.region->space != Space::shared;
+    has_output_ |= is_output;
+    if (has_suspects()) charge(worker.running, worker.running + 1, is_output ? 0 : phase_);
     if (has_poison(access)) after_storing_poison(worker, access);
     end_of_last_store_ = access.address + access.bytes;
 }
@@ -140,12 +170,12 @@ void UnsetMemory::before_transfer(const Access& source, const Access& destinatio
 }
 
 void UnsetMemory::begin_block() {
+    end_block();
     ++blocks_;
-    doubts_.clear();
 }
 
 void UnsetMemory::end_kernel(const std::set<const void*>& racing_code) {
-    doubts_.clear();
+    end_block();
     std::map<std::string, Case> by_line;
     for (auto& [code, known] : std::exchange(cases_, {})) {
         if (known.times == 0 || racing_code.count(code) > 0) continue;

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "../execute/worker.h"
@@ -17,6 +18,10 @@ namespace cuda_emu {
 class UnsetMemory {
   public:
     void begin_block();
+    void barrier() { ++phase_; }
+    void warp_sync(unsigned warp);
+    // While it has, it must hear of every read of shared memory.
+    bool has_suspects() const { return !suspects_.empty(); }
     // A read that races has been named already, with a better cure.
     void end_kernel(const std::set<const void*>& racing_code);
 
@@ -37,6 +42,13 @@ class UnsetMemory {
         const char* cure = "";
         std::uint64_t times = 0;
     };
+    // A thread past the edge of the data often reads the unset edge of a tile, and drops what it
+    // has computed. So such a read counts only if the thread passes something on before the next
+    // barrier, or ever writes to global memory, or if no thread of its block does.
+    struct Suspect {
+        Case known;
+        std::uint64_t phase = 0;
+    };
     // A read that may be of a struct's padding, which a compiler copies along with the members.
     struct Doubt {
         const void* code;
@@ -50,13 +62,19 @@ class UnsetMemory {
     __attribute__((noinline)) void look_closer(const Worker& worker, const Access& access);
     __attribute__((noinline)) void after_storing_poison(const Worker& worker, const Access& access);
 
+    void charge(unsigned first_thread, unsigned end_thread, std::uint64_t from_phase);
+    void end_block();
+
     bool is_set(const Region& region, std::size_t offset, std::size_t bytes) const;
     BitWord marks_at(const Region& region, std::size_t offset) const;
     BitWord* marks_of_page(Region& region, std::size_t offset) const;
     void mark(const Access& access) const;
 
     std::uint64_t blocks_ = 0;
-    std::map<const void*, Case> cases_;  // by code
+    std::map<const void*, Case> cases_;                             // by code
+    std::map<std::pair<unsigned, const void*>, Suspect> suspects_;  // by thread and code
+    std::uint64_t phase_ = 0;
+    bool has_output_ = false;
     std::vector<Doubt> doubts_;
     const char* end_of_last_store_ = nullptr;
 };

@@ -80,6 +80,7 @@ struct Use {
     std::shared_ptr<const Work> work;
     const void* code = nullptr;     // the instruction, or null for a copy
     std::size_t element_bytes = 0;  // 0 for a copy
+    int copy = 0;  // each device has its own of a __device__ or __constant__ variable
     Usage usage = Usage::read;
     bool is_fenced = false;       // its kernel has a fence, and so may hold a lock
     bool is_near_atomic = false;  // its kernel has an atomic on this page, which a read may serve

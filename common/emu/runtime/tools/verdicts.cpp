@@ -52,15 +52,24 @@ bool is_guarded(const Instruction& store) {
 }
 
 // As in `if (!*found) ... *found = 1`, a breadth-first search's `if (level[v] < 0) level[v] = n`,
-// or a sieve's `is_prime[i] = false`. One variable that gets some other value is more likely a
-// maximum.
+// or a sieve's `is_prime[i] = false`. One variable that starts as neither a flag nor -1 is more
+// likely a maximum.
 bool is_one_way_mark(const Instruction& store, const Instruction& read) {
     if (store.changes == nullptr || !store.changes->are_alike) return false;
-    const bool is_flag = store.changes->from == 0 && store.changes->to == 1;
-    return (is_guarded(store) && (is_flag || store.roams || store.is_in_array || read.roams)) ||
+    const bool is_flag = (store.changes->from | store.changes->to) == 1;
+    const bool was_none =
+        store.bytes <= 8 && store.changes->from == ~std::uint64_t{0} >> (64 - 8 * store.bytes);
+    return (is_guarded(store) &&
+            (is_flag || was_none || store.roams || store.is_in_array || read.roams)) ||
            (store.predecessor != nullptr && store.predecessor->runs > store.runs) ||
            (store.is_repeated && store.roams && !store.varies && !store.is_shared) ||
            (is_flag && read.kind == AccessKind::volatile_read);
+}
+
+// As in `if (shorter < length[v]) { length[v] = shorter; *changed = true; }`
+bool is_relaxation(const Instruction& store, const Habits& habits) {
+    return is_guarded(store) && store.roams && !store.changes->are_alike &&
+           store.changes->rise != store.changes->fall && habits.has_flags();
 }
 
 // volatile is how older code says that threads meet here on purpose. It still cannot make `+=`
@@ -79,13 +88,11 @@ Verdict judge(const Conflict& conflict, const Habits& habits, bool has_fences) {
         return {};
     if (store.follows_atomic && !store.varies && (is_atomic(other.kind) || &store == &other))
         return {Gravity::doubtful, "the store only holds a counter at its limit"};
-    // As in `if (shorter < length[v]) { length[v] = shorter; *changed = true; }`
-    if (is_guarded(store) && store.roams && !store.changes->are_alike && habits.has_flags())
-        return {Gravity::doubtful, kUntilSettled};
+    if (is_relaxation(store, habits)) return {Gravity::doubtful, kUntilSettled};
     if (stores(other.kind)) return {Gravity::mistake};
 
     if (is_atomic(store.kind)) {
-        if (other.leads_to_atomic) return {};
+        if (other.leads_to_atomic && !other.leads_to_store) return {};
         if (!other.leads_to_improvement || other.is_shared) return {Gravity::mistake};
         return {Gravity::doubtful, kUntilSettled};
     }
@@ -112,7 +119,7 @@ std::string cure_for(const Conflict& conflict, const Habits& habits) {
                                       : "put a barrier, __syncwarp() or __syncthreads(), between "
                                         "the two, since the lanes of a warp need not run in step";
     if (is_lost_update(conflict)) {
-        cure = "use atomicAdd, or another atomic function such as atomicMax";
+        cure = "use an atomic function, such as atomicAdd, atomicMax or atomicCAS";
     } else if (is_atomic(other.kind) && distance == Distance::blocks) {
         cure =
             "set the first value with cudaMemset, or in a launch of its own, and use the atomic in "
@@ -120,6 +127,11 @@ std::string cure_for(const Conflict& conflict, const Habits& habits) {
     } else if (&store == &other) {
         cure =
             "give each thread an element of its own, or use an atomic function such as atomicAdd";
+    } else if (is_atomic(store.kind) && !other.roams) {
+        cure += ". To take a place in a list, use the value that atomicAdd returns";
+    } else if (store.roams && !store.is_shared && !stores(other.kind) &&
+               distance == Distance::blocks) {
+        cure = "read from one array and write to another, or " + cure;
     }
     if (habits.has_signals() && is_plain(store.kind) && !is_atomic(other.kind) &&
         (distance == Distance::blocks || habits.has_locks()))
