@@ -13,6 +13,9 @@ namespace {
 
 // Past this, a kernel's further instructions on one page count as the last of these.
 constexpr int kMostInstructions = 8;
+// Any number of streams may read one page with no order between them. The oldest reads are
+// forgotten.
+constexpr std::ptrdiff_t kMostSharers = 128;
 constexpr std::uint64_t kUsesBetweenLooks = 8192;
 constexpr std::size_t kLeastSpareBytes = std::size_t{32} << 20U;
 
@@ -219,7 +222,14 @@ void StreamWaits::settle(const Touched& touched) {
     }
     for (auto& use : page.fresh) page.settled.push_back(std::move(use));
     page.fresh.clear();
-    erase_where(page.settled, [](const auto& use) { return use->bytes.empty(); });
+    const auto shares = [](const auto& use) {
+        return use->usage != Usage::write && use->usage != Usage::rewrite;
+    };
+    std::ptrdiff_t excess =
+        std::count_if(page.settled.begin(), page.settled.end(), shares) - kMostSharers;
+    erase_where(page.settled, [&](const auto& use) {
+        return use->bytes.empty() || (shares(use) && excess-- > 0);
+    });
     if (touched.region->host_may_touch()) ++host_watch_version;
 }
 
