@@ -85,3 +85,14 @@ project() {
     run make emu=1 HOST_COMPILER="$PWD/full-g++" -o bin/linux/emurelease/.obj/.emulator/stamp
     expect 2 'No space left' 'a disk is full'
 }
+
+@test "a compiler that is too old for the other checks gets the basic ones, and says so" {
+    project '__global__ void k(int* p, int i) { p[i] = threadIdx.x; }' \
+        'int main(int argc, char**) { int* p; cudaMalloc(&p, 4); k<<<1, 2>>>(p, argc - 1); }'
+    script old-g++ 'case $1 in -dM) echo "#define __GNUC__ 9" ;; *) exec g++ "$@" ;; esac'
+    old=(emu=1 HOST_COMPILER="$PWD/old-g++" -o bin/linux/emurelease/.obj/.emulator/stamp)
+    run make run "${old[@]}"
+    expect 0 'unset memory are not checked'
+    run make run "${old[@]}" ARGS=past
+    expect 2 'past the end'
+}

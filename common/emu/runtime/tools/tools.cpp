@@ -1,5 +1,6 @@
 // Passes what observer.h hears to the tools. Only bounds is among the basic checks.
 #include "../base/lasting.h"
+#include "../base/sanitizers.h"
 #include "../base/settings.h"
 #include "../execute/observer.h"
 #include "../memory/variables.h"
@@ -15,6 +16,13 @@ namespace cuda_emu {
 namespace {
 
 struct Tools {
+    Tools() {
+        if (all || kSanitized || settings().checks == Checks::basic) return;
+        note(
+            "Races, missing waits and unset memory are not checked. That needs g++ or clang 11 or "
+            "later, and no -fsanitize=address.");
+    }
+
     const bool all = checks_order();
     Bounds bounds;
     Races races;
