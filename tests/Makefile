@@ -81,7 +81,8 @@ scripts := $(call files,.ci common samples tests,-name '*.sh' -o -name '*.bash' 
 
 # clang-tidy reaches headers through the files that include them, and reads CUDA with the emulator's
 # headers. The files that need NVIDIA's libraries get the toolkit's, as editors do.
-TIDIED ?= $(filter %.cpp %.cu samples/%/tests/unit.h,$(code)) benchmarks
+runtime := $(filter common/emu/runtime/%.cpp,$(code))
+TIDIED ?= $(filter-out $(runtime),$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) runtime benchmarks
 tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
     -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
@@ -92,8 +93,12 @@ tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/i
 # $(call tidy,arguments) prints nothing unless it fails.
 tidy = cd .. && said=$$($(LLVM)/clang-tidy --quiet $(1) 2>&1) || { echo "$$said"; exit 1; }
 
-$(filter-out tidy/benchmarks,$(TIDIED:%=tidy/%)): tidy/%: FORCE
+$(filter-out tidy/runtime tidy/benchmarks,$(TIDIED:%=tidy/%)): tidy/%: FORCE
 	$(call tidy,$* -- $(tidy_options))
+
+# As one file, since most of the time goes on the standard headers.
+tidy/runtime: FORCE
+	$(call tidy,--checks=-bugprone-suspicious-include $(firstword $(runtime)) -- $(tidy_options) $(addprefix -include ,$(wordlist 2,999,$(runtime))))
 
 tidy/benchmarks: FORCE
 	$(MAKE) -C bench compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null

@@ -43,6 +43,7 @@ as_nvcc() {
         -D__CUDACC_VER_MINOR__=0 -include "$here/include/cuda_runtime.h"
 }
 
+add_dependencies() { cat "$1" >>"$dependencies"; }
 rewrite() { "$rewriter" "$@" >"$object.ii"; }
 
 # The compiler calls runtime/execute/hooks.cpp before each load and store: these are the options for
@@ -85,7 +86,7 @@ case $source in
     *.cu)
         as_nvcc "$object.device.ii" "$dependencies" "$@" -D__CUDA_ARCH__=900
         as_nvcc "$object.host.ii" "$object.host.d" "$@"
-        keep sh -c 'cat "$1" >>"$2"' sh "$object.host.d" "$dependencies"
+        keep add_dependencies "$object.host.d"
         keep rewrite --cuda "$object.device.ii" "$object.host.ii" ;;
     *)
         preprocess "$object.host.ii" "$dependencies" "$@"

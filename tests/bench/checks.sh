@@ -11,7 +11,7 @@ build() {
 }
 # measure NAME KERNEL SCALE: prints the seconds, and the memory over what the kernel touches.
 measure() {
-    CUDA_EMU_CHECK=full "$work/$1"/*/emurelease/checks "$2" "$3" 2>"$work/log" || { cat "$work/log" >&2 && return 1; }
+    env CUDA_EMU_CHECK=full "$work/$1"/*/emurelease/checks "$2" "$3" 2>"$work/log" || { cat "$work/log" >&2 && return 1; }
 }
 
 build ours "$PWD"

@@ -1,6 +1,8 @@
 # A project's `make test` on the emulator must not pass a program that would fail on a GPU.
 load ../helpers
 
+with_toolkit() { export CUDA_PATH=$TOOLS/cuda-13.2; }
+
 project() {
     write Makefile "include $ROOT/common/cuda.mk" 'PROGRAM = app'
     lend_emulator .
@@ -50,7 +52,7 @@ project() {
 }
 
 @test "where make chose the emulator, nvcc checks the code too" {
-    export CUDA_PATH=$TOOLS/cuda-13.2
+    with_toolkit
     project 'int square(int x) { return x * x; }' '__global__ void k(int* out) { *out = square(3); }' 'int main() {}'
     make run
     make test emu=1
@@ -63,7 +65,7 @@ project() {
 }
 
 @test "names that the toolkit has dropped, or an nvcc that cannot be used, give a note" {
-    export CUDA_PATH=$TOOLS/cuda-13.2
+    with_toolkit
     project 'int main() { cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); int* m; cudaMallocManaged(&m, 4);' \
         'cudaMemPrefetchAsync(m, 4, 0, nullptr);' 'cudaThreadSynchronize();' 'return p.clockRate < 0; }'
     run make test
