@@ -2,7 +2,7 @@
 load ../helpers
 
 @test "every barrier of the samples is missed when it is left out" {
-    barriers=$(cd "$ROOT/samples" && grep -n '^ *__syncthreads();' "${SAMPLES[@]/%//}" -r --exclude-dir=tests | cut -d: -f1,2)
+    barriers=$(env -C "$ROOT/samples" grep -rn --exclude-dir=tests '^ *__syncthreads();' "${SAMPLES[@]}" | cut -d: -f1,2)
     [[ -n $barriers ]]
     for barrier in $barriers; do
         file=${barrier%:*}

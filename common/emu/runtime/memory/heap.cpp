@@ -11,7 +11,7 @@
 namespace cuda_emu {
 namespace {
 
-struct Heap {
+struct HeapMap {
     RegionMap regions;
 };
 
@@ -32,7 +32,7 @@ bool reserve_on_heap(std::size_t bytes, int index) {
 }
 
 void add_to_heap(const Span& span, int device) {
-    RegionMap& regions = lasting<Heap>().regions;
+    RegionMap& regions = lasting<HeapMap>().regions;
     if (Region* earlier = find_in(regions, span.begin)) remove_from_heap(*earlier);
     while (regions.lower_bound(span.begin) != regions.lower_bound(span.end()))
         remove_from_heap(regions.lower_bound(span.begin)->second);
@@ -44,7 +44,7 @@ void add_to_heap(const Span& span, int device) {
     std::memset(span.begin, kPoison, span.bytes);
 }
 
-Region* find_on_heap(const void* address) { return find_in(lasting<Heap>().regions, address); }
+Region* find_on_heap(const void* address) { return find_in(lasting<HeapMap>().regions, address); }
 
 void give_back_to_heap(Region& region) {
     std::size_t& held = device(region.device).heap_bytes;  // a reset has cleared it
@@ -53,7 +53,7 @@ void give_back_to_heap(Region& region) {
 
 void remove_from_heap(Region& region) {
     give_back_to_heap(region);
-    lasting<Heap>().regions.erase(region.span.begin);
+    lasting<HeapMap>().regions.erase(region.span.begin);
 }
 
 }  // namespace cuda_emu
