@@ -49,13 +49,18 @@ rewrite() { "$rewriter" "$@" >"$object.ii"; }
 # The compiler calls runtime/execute/hooks.cpp before each load and store: these are the options for
 # ThreadSanitizer's calls. They cannot be combined with AddressSanitizer, and older compilers do not
 # tell volatile accesses apart, so then it makes that one's calls, to address_hooks.cpp.
+# Two of UBSan's checks are answered there too, but only a .cu file has kernels.
+case $source in
+    *.cu) in_kernels=,alignment,shift-exponent ;;
+    *) in_kernels= ;;
+esac
 macros=$("$compiler" -dM -E -x c++ /dev/null)
 case $macros in
     *__clang__*)
         # nvcc accepts `register`, and narrowing in braces.
         options='-Wno-register -Wno-c++11-narrowing -Wno-unused-command-line-argument -fdebug-default-version=4'
-        thread_hooks='-fsanitize=thread,alignment,shift-exponent -mllvm -tsan-distinguish-volatile=1
-                      -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write'
+        thread_hooks="-fsanitize=thread$in_kernels -mllvm -tsan-distinguish-volatile=1
+                      -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write"
         address_hooks='-mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-initialization-order=0
                        -mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_'
         alone='-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0
@@ -64,8 +69,8 @@ case $macros in
     *)
         # A clone of a kernel would have another address, by which its attributes are found.
         options='-fno-ipa-cp -fno-ipa-sra'
-        thread_hooks='-fsanitize=thread,alignment,shift-exponent -Wno-tsan --param tsan-distinguish-volatile=1
-                      --param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic'
+        thread_hooks="-fsanitize=thread$in_kernels -Wno-tsan --param tsan-distinguish-volatile=1
+                      --param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic"
         address_hooks='--param asan-instrumentation-with-call-threshold=0'
         alone='-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address'
         version=${macros#*__GNUC__ } ;;

@@ -12,4 +12,4 @@ override LDLIBS += $(if $(emulated),,-lcublas)
 
 .PHONY: bench
 bench: all
-	$(Q)$(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)
+	$(Q)CUDA_EMU_CHECK=basic $(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)

@@ -1,4 +1,5 @@
-// `make bench emu=1`: how quickly the emulator gets through threads. It says nothing about a GPU.
+// `make bench emu=1`: how quickly the emulator gets through threads, with the basic checks.
+// checks.sh times the full ones. Neither says anything about a GPU.
 #include <sys/resource.h>
 
 #include <helper_cuda.h>

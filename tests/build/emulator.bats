@@ -8,6 +8,7 @@ conforms() {
 }
 
 @test "conformance with g++, which fails on other output or a bad exit status" {
+    lend_emulator .
     conforms HOST_COMPILER=g++ RUNNER='timeout 60'
     script fails-after '"$@"' 'exit 1'
     for runner in true "$PWD/fails-after"; do
@@ -27,7 +28,7 @@ conforms() {
     copy_project 'a copy'
     cd 'a copy'
     export HOST_COMPILER=clang++
-    run make -C "samples/${SAMPLES[0]}" run
+    run make -C "samples/${SAMPLES[0]}" run CXXFLAGS=-O0
     expect 0 'No NVIDIA GPU was found' 'Result = PASS (emulated'
     run make sanitize CXXFLAGS=-O0
     expect 0 'found nothing in ' ' samples (emulated' "${SAMPLES[@]}"
@@ -37,6 +38,7 @@ conforms() {
 
 @test "source from Windows builds, and errors point at the user's lines" {
     write Makefile "include $ROOT/common/cuda.mk"
+    lend_emulator .
     printf '\xef\xbb\xbf// caf\xe9\r\n#define GO(k) \\\r\n k<<<1, 2>>>()\r\n__global__ void k() { printf("%%d", threadIdx.x); }\r\nint main() { GO(k); cudaDeviceSynchronize(); }\r\n' >main.cu
     run make run
     expect 0 01

@@ -4,14 +4,15 @@ load ../helpers
 build() { make -s -C "$ROOT/tests/fixtures/mistakes" -f "$ROOT/common/cuda.mk" emu=1 "$@"; }
 
 setup_file() {
-    build BIN_DIR="$BATS_FILE_TMPDIR/g++" HOST_COMPILER=g++
-    build BIN_DIR="$BATS_FILE_TMPDIR/clang++" HOST_COMPILER=clang++
+    lend_emulator "$BATS_FILE_TMPDIR/g++"
+    build BIN_DIR="$BATS_FILE_TMPDIR/g++/bin" HOST_COMPILER=g++
+    build BIN_DIR="$BATS_FILE_TMPDIR/clang++/bin" HOST_COMPILER=clang++
 }
 
 # gives MISTAKE STATUS TEXT...
 gives() {
     for compiler in ${COMPILERS:-g++ clang++}; do
-        run timeout 30 "$BATS_FILE_TMPDIR/$compiler/linux/emurelease/mistakes" "$1"
+        run timeout 30 "$BATS_FILE_TMPDIR/$compiler/bin/linux/emurelease/mistakes" "$1"
         expect "${@:2}"
     done
 }
@@ -73,7 +74,7 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
 
 @test "an endless kernel is named with its line, and is not blamed on other blocks" {
     line=$(grep -n 'i >= 0; i /= 2' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
-    run bash -c 'ulimit -t 5; exec "$0" endless' "$BATS_FILE_TMPDIR/g++/linux/emurelease/mistakes"
+    run bash -c 'ulimit -t 5; exec "$0" endless' "$BATS_FILE_TMPDIR/g++/bin/linux/emurelease/mistakes"
     expect 137 "kernel 'endless'" 'is still running' "at mistakes.cu:$line."
     refute 'wait for another'
 }
@@ -150,12 +151,13 @@ ALLOCATION='the cudaMalloc at mistakes.cu:'
 
 @test "make sanitize sees a thread's own arrays, and races too" {
     line=$(grep -n 'void write_at' "$ROOT/tests/fixtures/mistakes/mistakes.cu" | cut -d: -f1)
-    run build BIN_DIR="$PWD" sanitize ARGS=just-past
+    lend_emulator .
+    run build BIN_DIR="$PWD/bin" sanitize ARGS=just-past
     expect 2 'thread (0,0,0) wrote 4 bytes' "mistakes.cu:$line"
-    run build BIN_DIR="$PWD" sanitize ARGS=local-past
+    run build BIN_DIR="$PWD/bin" sanitize ARGS=local-past
     expect 2 "kernel 'local_array', block (0,0,0), thread (0,0,0)" 'out of bounds'
-    run build BIN_DIR="$PWD" sanitize ARGS=missing-barrier
+    run build BIN_DIR="$PWD/bin" sanitize ARGS=missing-barrier
     expect 2 'error: race'
-    run build BIN_DIR="$PWD" sanitize ARGS=none
+    run build BIN_DIR="$PWD/bin" sanitize ARGS=none
     expect 0
 }

@@ -2,7 +2,6 @@
 // each on to the tools that want it. All are called during a turn, with the hooks off.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -31,13 +30,17 @@ struct Access {
 
 // The first bytes of a value, up to 8, as a number.
 inline std::uint64_t value_at(const char* address, std::size_t bytes) {
-    std::uint64_t value = 0;
-    if (bytes == sizeof(std::uint32_t)) {  // the usual size, which then needs no call
+    if (bytes == sizeof(std::uint32_t)) {  // the usual sizes, which then need no call
         std::uint32_t word = 0;
         std::memcpy(&word, address, sizeof word);
         return word;
     }
-    std::memcpy(&value, address, std::min(bytes, sizeof value));
+    std::uint64_t value = 0;
+    if (bytes >= sizeof value) {
+        std::memcpy(&value, address, sizeof value);
+    } else {
+        std::memcpy(&value, address, bytes);
+    }
     return value;
 }
 

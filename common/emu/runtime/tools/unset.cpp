@@ -26,11 +26,11 @@ bool is_all_poison(const char* bytes, std::size_t count) {
 }
 
 bool has_poison(const Access& access) {
-    if (access.bytes != sizeof(std::uint32_t))
+    if (access.bytes > sizeof(std::uint64_t))
         return std::memchr(access.address, kPoison, access.bytes) != nullptr;
-    std::uint32_t word = 0;
-    std::memcpy(&word, access.address, sizeof word);
-    return ((~word - 0x01010101U) & word & 0x80808080U) != 0;
+    constexpr std::uint64_t kOnes = 0x0101010101010101;
+    const std::uint64_t word = value_at(access.address, access.bytes);
+    return ((~word - kOnes) & word & kOnes << 7U) != 0;
 }
 
 const char* cure_for_unset(const Region& region) {
