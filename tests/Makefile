@@ -16,12 +16,15 @@ STRICT := CXXFLAGS='$(warnings)' EMULATOR_CXXFLAGS='$(warnings)' EXTRA_NVCCFLAGS
 export DOCTOR_SAMPLE := $(shell sed -n 's/^doctor_sample := //p' ../Makefile)
 doctor_sources := $(wildcard ../common/doctor/*.cpp ../common/doctor/*/*.cpp)
 
-.PHONY: check lint format emulated toolkits doctor unit stand-ins FORCE
+.PHONY: check lint format emulated clang-emulator toolkits doctor unit stand-ins FORCE
 
 # ---- What the tests share ------------------------------------------------------------------------
 
 emulated:
 	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK) emu=1 >/dev/null
+
+clang-emulator:
+	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK)/clang++ emu=1 HOST_COMPILER=clang++ tools >/dev/null
 
 toolkits: $(addprefix toolkit-,12.0 12.9 13.2)
 toolkit-%: FORCE
@@ -57,6 +60,7 @@ suite_file = $(if $(filter samples/%,$(1)),../$(dir $(1))tests/$(notdir $(1)),$(
 
 $(WORK)/logs/cli/samples.log $(filter $(WORK)/logs/samples/%,$(logs)): emulated toolkit-13.2 doctor stand-ins
 $(patsubst %,$(WORK)/logs/%.log,cli/faults cli/hazards cli/mistakes build/emulator cli/omissions build/testing build/course build/needs build/release): emulated
+$(patsubst %,$(WORK)/logs/%.log,cli/hazards cli/mistakes build/emulator): clang-emulator
 $(WORK)/logs/build/plain.log: toolkit-13.2 stand-ins
 $(WORK)/logs/build/toolkit.log $(WORK)/logs/build/tools.log: doctor stand-ins
 $(WORK)/logs/cli/units.log: unit $(WORK)/fuzz/rewriter $(WORK)/fuzz/doctor

@@ -71,10 +71,11 @@ copy_release() {
     git -C "$ROOT" archive adb45f4 | tar -x -C "$1"
 }
 
-# Gives a project the emulator that is already built, which saves building it again.
+# lend_emulator FOLDER [clang++]: gives a project the emulator that is already built, which saves building
+# it again.
 lend_emulator() {
     mkdir -p "$1/bin/linux/emurelease/.obj"
-    cp -R "$EMULATED/.obj/.emulator" "$1/bin/linux/emurelease/.obj"
+    cp -R "$WORK/${2-}/linux/emurelease/.obj/.emulator" "$1/bin/linux/emurelease/.obj"
     touch "$1/bin/linux/emurelease/.obj/.emulator"/{stamp,rewriter,*.o}
     export EMULATOR_CXXFLAGS='-Wall -Wextra -Werror'
 }

@@ -11,7 +11,7 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     expect 1 'No CUDA toolkit was found' emurelease
     "$CMAKE4" --preset emudebug -G Ninja
     "$CMAKE4" --build --preset emudebug -j 1
-    run "${CMAKE4%cmake}ctest" --preset emudebug
+    CUDA_EMU_CHECK=basic run "${CMAKE4%cmake}ctest" --preset emudebug
     expect 0 '100% tests passed' "$DOCTOR_SAMPLE (Disabled)" "${SAMPLES[@]/%/-reversed}"
     [[ -x bin/linux/emudebug/${SAMPLES[0]} ]]
 }

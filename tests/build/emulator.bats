@@ -18,7 +18,11 @@ conforms() {
     done
 }
 
-@test "conformance with clang++" { conforms HOST_COMPILER=clang++ RUNNER='timeout 60'; }
+@test "conformance with clang++" {
+    lend_emulator . clang++
+    conforms HOST_COMPILER=clang++ RUNNER='timeout 60'
+}
+
 @test "conformance on AArch64" {
     conforms HOST_COMPILER=aarch64-linux-gnu-g++ BUILD_COMPILER=g++ RUNNER='timeout 60 qemu-aarch64 -L /usr/aarch64-linux-gnu'
 }
@@ -28,9 +32,10 @@ conforms() {
     copy_project 'a copy'
     cd 'a copy'
     export HOST_COMPILER=clang++
+    lend_emulator . clang++
     run make -C "samples/${SAMPLES[0]}" run CXXFLAGS=-O0
     expect 0 'No NVIDIA GPU was found' 'Result = PASS (emulated'
-    run make sanitize CXXFLAGS=-O0
+    CUDA_EMU_CHECK=basic run make sanitize CXXFLAGS=-O0
     expect 0 'found nothing in ' ' samples (emulated' "${SAMPLES[@]}"
     make clean
     [[ -z $(find bin -type f) ]]

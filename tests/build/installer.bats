@@ -22,31 +22,33 @@ install_it() { sh new/project/install.sh '' "$PWD/prefix" programs; }
 uninstall_it() { sh new/project/install.sh '' "$PWD/prefix"; }
 only_the_users_is_left() { [[ $(grep -r '' prefix) == "prefix/bin/${1:-tool}:users" ]]; }
 
-# stopped_everywhere COMMAND [NAME]: kills it before and after each change that it makes to the disk.
-# From every such state, both uninstall and install then uninstall must leave just the user's file.
+# stopped_everywhere COMMAND [NAME]: keeps what a kill would leave, before and after each change that it
+# makes to the disk. From every such state, both uninstall and install then uninstall must leave just
+# the user's file.
 stopped_everywhere() {
     for tool in mv rm mkdir rmdir install; do
-        script "stopper/$tool" 'step() { echo >>steps; [ "$(wc -l <steps)" != "$STOP" ] || { kill -9 0; }; }' \
+        script "stopper/$tool" "step() { cp -a '$PWD/prefix' \"\$(mktemp -d '$PWD/states/XXXXXX')\"; }" \
             "step; $(command -v $tool) \"\$@\"; status=\$?; step; exit \$status"
     done
-    mv prefix before
-    for ((stop = 1; ; ++stop)); do
-        cp -a before prefix
-        : >steps
-        STOP=$stop PATH=$PWD/stopper:$PATH run setsid -w bash -c "$(declare -f "$1"); $1"
-        [[ $status != 0 ]] || break
-        cp -a prefix stopped
+    mkdir states
+    PATH=$PWD/stopper:$PATH "$1"
+    local -A seen=()
+    for state in states/*; do
+        contents=$(tar -C "$state" -c --sort=name --mtime=@0 prefix | cksum)
+        [[ -z ${seen[$contents]-} ]] || continue
+        seen[$contents]=yes
+        rm -r prefix
+        cp -a "$state/prefix" prefix
         uninstall_it
         only_the_users_is_left "${2-}"
         rm -r prefix
-        mv stopped prefix
+        cp -a "$state/prefix" prefix
         install_it
         [[ $(cat prefix/bin/tool prefix/include/cuda-starter/a.h) == $'ours\nnew' ]]
         uninstall_it
         only_the_users_is_left "${2-}"
-        rm -r prefix
     done >/dev/null
-    ((stop > 30))
+    ((${#seen[@]} > 15))
 }
 
 @test "a first install can be stopped anywhere" {

@@ -5,6 +5,7 @@ build() { make -s -C "$ROOT/tests/fixtures/mistakes" -f "$ROOT/common/cuda.mk" e
 
 setup_file() {
     lend_emulator "$BATS_FILE_TMPDIR/g++"
+    lend_emulator "$BATS_FILE_TMPDIR/clang++" clang++
     build BIN_DIR="$BATS_FILE_TMPDIR/g++/bin" HOST_COMPILER=g++
     build BIN_DIR="$BATS_FILE_TMPDIR/clang++/bin" HOST_COMPILER=clang++
 }
