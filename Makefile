@@ -72,7 +72,7 @@ smoke = sh tests/smoke.sh $(if $(emulated),--emulated) --bin $(out) --host-bin $
     $(foreach sample,$(filter-out $(call possible,$(1)),$(1)),--skip $(sample) '$(call why_skipped,$(sample))') $(1)
 
 .DEFAULT_GOAL := all
-.PHONY: all built tools $(samples) run test doctor sanitize bench check lint format clean help \
+.PHONY: all built tools $(samples) run test doctor sanitize profile bench check lint format clean help \
     toolkit new install uninstall dist compile_commands.json
 
 all:
@@ -111,6 +111,10 @@ sanitize:
 	+@$(if $(emulated),$(call build,$(gpu_samples)))
 	@for sample in $(gpu_samples); do $(MAKE) $(call in,samples/$$sample) sanitize || exit; done
 	@echo 'The sanitizers found nothing in $(words $(gpu_samples)) samples$(if $(emulated), (emulated on the CPU; no GPU was tested)).'
+
+profile:
+	+@$(call build,$(gpu_samples))
+	@for sample in $(gpu_samples); do printf '\n== %s\n' $$sample; $(MAKE) $(call in,samples/$$sample) profile || exit; done
 
 bench:
 	+@$(call build,$(if $(emulated),tools,$(built_samples)))
@@ -162,6 +166,7 @@ Goals (add -j to build in parallel):
   make compile_commands.json
                         tell clangd, and so editors, how to read the source
   make sanitize         run the samples under tools that find memory errors and races
+  make profile          show how well each sample's kernels use memory
   make bench            time the samples against NVIDIA's libraries
   make install          install the tools, headers and rules (PREFIX, DESTDIR); also make uninstall
   make dist             write the source archive

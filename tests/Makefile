@@ -85,8 +85,9 @@ scripts := $(call files,.ci common samples tests,-name '*.sh' -o -name '*.bash' 
 
 # clang-tidy reaches headers through the files that include them, and reads CUDA with the emulator's
 # headers. The files that need NVIDIA's libraries get the toolkit's, as editors do.
-runtime := $(filter common/emu/runtime/%.cpp,$(code))
-TIDIED ?= $(filter-out $(runtime),$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) runtime benchmarks
+# The runtime is read as it is compiled, in two lots.
+in_lots := $(patsubst ../%,%,$(wildcard ../common/emu/runtime/*/*.cpp))
+TIDIED ?= $(filter-out $(in_lots),$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks
 tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
     -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions
@@ -97,12 +98,8 @@ tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/i
 # $(call tidy,arguments) prints nothing unless it fails.
 tidy = cd .. && said=$$($(LLVM)/clang-tidy --quiet $(1) 2>&1) || { echo "$$said"; exit 1; }
 
-$(filter-out tidy/runtime tidy/benchmarks,$(TIDIED:%=tidy/%)): tidy/%: FORCE
+$(filter-out tidy/benchmarks,$(TIDIED:%=tidy/%)): tidy/%: FORCE
 	$(call tidy,$* -- $(tidy_options))
-
-# As one file, since most of the time goes on the standard headers.
-tidy/runtime: FORCE
-	$(call tidy,--checks=-bugprone-suspicious-include $(firstword $(runtime)) -- $(tidy_options) $(addprefix -include ,$(wordlist 2,999,$(runtime))))
 
 tidy/benchmarks: FORCE
 	$(MAKE) -C bench compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null

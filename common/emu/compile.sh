@@ -13,7 +13,7 @@ messages=
 
 # The messages wait in a variable, since a full disk would lose them, and the cause with them.
 finish() {
-    rm -f "$object.device.ii" "$object.host.ii" "$object.ii" "$object.host.d"
+    rm -f "$object.device.ii" "$object.host.ii" "$object.ii" "$object.s" "$object.host.d"
     [ -z "$messages" ] || printf '%s\n' "$messages" >&2
 }
 trap finish EXIT
@@ -58,13 +58,15 @@ macros=$("$compiler" -dM -E -x c++ /dev/null)
 case $macros in
     *__clang__*)
         # nvcc accepts `register`, and narrowing in braces.
-        options='-Wno-register -Wno-c++11-narrowing -Wno-unused-command-line-argument -fdebug-default-version=4'
+        options='-Wno-register -Wno-c++11-narrowing -Wno-unused-command-line-argument -Wno-undefined-internal
+                 -fdebug-default-version=4'
         thread_hooks="-fsanitize=thread$in_kernels -mllvm -tsan-distinguish-volatile=1
                       -mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write"
         address_hooks='-mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-initialization-order=0
                        -mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_'
         alone='-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0
                -mllvm -asan-guard-against-version-mismatch=0'
+        align_jumps=-mbranches-within-32B-boundaries
         version=${macros#*__clang_major__ } ;;
     *)
         # A clone of a kernel would have another address, by which its attributes are found.
@@ -73,6 +75,7 @@ case $macros in
                       --param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic"
         address_hooks='--param asan-instrumentation-with-call-threshold=0'
         alone='-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address'
+        align_jumps=-Wa,-mbranches-within-32B-boundaries
         version=${macros#*__GNUC__ } ;;
 esac
 case "${version%%[!0-9]*} $* " in
@@ -101,6 +104,16 @@ esac
 # CUDA code reads floats as float4 and the like, which a GPU's compiler allows. A hook finds its line
 # by the address that it returns to, and the C library's functions must be called to be seen.
 # shellcheck disable=SC2086 # these are lists of options
-keep "$compiler" -fno-strict-aliasing "$@" $options $hooks -fno-optimize-sibling-calls -fno-lto \
-    -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp \
-    -c -x c++-cpp-output "$object.ii" -o "$object"
+set -- -fno-strict-aliasing "$@" $options $hooks -fno-optimize-sibling-calls -fno-lto \
+    -fno-builtin-memcpy -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp -x c++-cpp-output "$object.ii"
+
+# On x86-64 Linux, the rewriter then spares a kernel most calls of its hooks. That leaves many
+# jumps, which some Intel processors are slow at unless they are aligned.
+defines() { case $macros in *"#define $1 "*) ;; *) return 1 ;; esac; }
+if [ -n "$in_kernels" ] && [ "$hooks" = "$thread_hooks" ] && defines __x86_64__ && defines __linux__; then
+    keep "$compiler" "$@" -S -o "$object.s"
+    keep rewrite --assembly "$object.s"
+    keep "$compiler" "$align_jumps" -c -x assembler "$object.ii" -o "$object"
+else
+    keep "$compiler" "$@" -c -o "$object"
+fi

@@ -12,23 +12,22 @@ endif
 # The rewriter and the runtime are built once for all the programs of a folder.
 emulator := $(out)/.obj/.emulator
 rewriter := $(emulator)/rewriter
-runtime_sources := $(sort $(wildcard $(emu_dir)/runtime/*/*.cpp))
-# Its files are compiled in three lots, which is quicker to build and to run. Two hold the layers that
-# every load and store goes through.
-runtime := $(emulator)/tools.o $(emulator)/others.o $(emulator)/execute.o
-runtime_lot = $(sort $(wildcard $(foreach layer,$(subst others,api queue memory base,$(1)),$(emu_dir)/runtime/$(layer)/*.cpp)))
-emulator_headers := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*/*.h include/cuda_emu/*.h))
+runtime := $(emulator)/cold.o $(emulator)/hot.o
+emulator_sources := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*/*.* include/cuda_emu/*.h))
+optimize_hot := -O1 -foptimize-sibling-calls -fno-exceptions
+optimize_cold := -Og
 emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(EMULATOR_CXXFLAGS)
-emulator_settings = $(cxx_version) $(emulator_command) $(runtime_sources:$(emu_dir)/runtime/%=%)
+emulator_settings = $(cxx_version) $(emulator_command)
 
 # Of nvcc's options, only those for the preprocessor mean anything here.
-emulate_options = $(standard) $(if $(filter 1,$(dbg)),-g,-Og -g1) $(host_flags) \
+emulate_options = $(standard) $(call optimize_flag,$(1) -g1) $(host_flags) \
     $(filter -D% -U% -I% -std=%,$(EXTRA_NVCCFLAGS)) $(includes) $(sanitizers)
-cpp_invocation = sh $(emu_dir)/compile.sh $(rewriter) $< $(tool_scratch)/output $(tool_scratch)/headers $@ $(cxx) $(emulate_options) $(colour_flag)
-cuda_invocation = $(cpp_invocation)
+emulate = sh $(emu_dir)/compile.sh $(rewriter) $< $(tool_scratch)/output $(tool_scratch)/headers $@ $(cxx) $(call emulate_options,$(1)) $(colour_flag)
+cpp_invocation = $(call emulate,-Og)
+cuda_invocation = $(call emulate,-O1)
 link_invocation = $(cxx) $(sanitizers) $(link_flags) $(objects) $(runtime) $(filter-out -lcudart -lcudart_static -lcuda,$(link_libraries)) \
     -pthread -o $(tool_scratch)/output
-cpp_settings = $(cxx) $(cxx_version) $(emulate_options)
+cpp_settings = $(cxx) $(cxx_version) $(call emulate_options)
 cuda_settings = $(cpp_settings)
 link_settings = $(link_flags) $(LDLIBS)
 
@@ -57,8 +56,10 @@ $(Q)$(testing) $(program) $(ARGS)
 +@$(testing) $(this_make) $(if $(Q),-s) emu=1 sanitized= run
 endef
 
+profile_program = $(Q)sh $(emu_dir)/profile/report.sh $(program).profile $(program) $(ARGS)
+
 .PHONY: emulator
-emulator: $(rewriter) $(runtime)
+emulator: $(runtime) $(rewriter)
 
 $(objects): $(rewriter) $(emu_dir)/compile.sh
 $(obj)/linked: $(runtime)
@@ -68,10 +69,10 @@ $(emulator)/stamp: $$(call if_changed,$$@,emulator)
 	@echo '  building the emulator'
 	@$(call write_stamp,emulator)
 
-$(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_headers) $(emulator)/stamp
+$(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_sources) $(emulator)/stamp
 	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -O1 $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@
 
-$(runtime): $(emulator)/%.o: $$(call runtime_lot,$$*) $(emulator_headers) $(emulator)/stamp
-	$(Q)printf '#include "%s"\n' $(filter %.cpp,$^) | $(emulator_command) $(if $(filter others,$*),-O1,-O2) -c -x c++ - -o $@.$(make_pid)
+$(runtime): $(emulator)/%.o: $(emu_dir)/runtime/%.cpp $(emulator_sources) $(emulator)/stamp
+	$(Q)$(emulator_command) $(optimize_$*) -c $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@

@@ -90,7 +90,9 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
         2 * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
     starter::StepTable table(report, device,
                              {footprint(shape).device_bytes, operations / 1e12, "TFLOP/s",
-                              starter::peak_fp32_tflop_per_s(device)});
+                              starter::peak_fp32_tflop_per_s(device)},
+                             {starter::Counter::sectors, starter::Counter::shared_passes,
+                              starter::Counter::global_requests});
     run_steps(m, n, k, starter::random_float, tolerance, &table);
 }
 

@@ -53,7 +53,8 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
     const double tolerance = 4 * starter::kFloatRounding * static_cast<double>(count);
     starter::StepTable table(
         report, device,
-        starter::moving_bytes(count * sizeof(float), starter::peak_memory_gb_per_s(device)));
+        starter::moving_bytes(count * sizeof(float), starter::peak_memory_gb_per_s(device)),
+        {starter::Counter::atomics, starter::Counter::barriers, starter::Counter::global_requests});
     run_steps(values, starter::random_float, tolerance, &table);
 }
 

@@ -34,7 +34,9 @@ void lesson(const starter::DeviceInfo& device, std::size_t rows, std::size_t col
     // Each element is one read and one write.
     starter::StepTable table(
         report, device,
-        starter::moving_bytes(2 * in.bytes(), starter::peak_memory_gb_per_s(device)));
+        starter::moving_bytes(2 * in.bytes(), starter::peak_memory_gb_per_s(device)),
+        {starter::Counter::sectors, starter::Counter::shared_passes,
+         starter::Counter::global_requests});
     for (const transpose::Step& step : transpose::kSteps) {
         const auto launch = [&] { step.launch(in.data(), out.data(), rows, columns); };
         starter::poison(out);

@@ -99,7 +99,8 @@ void time_steps(const starter::DeviceInfo& device, Vectors& host, starter::Repor
 
     // Each element is two reads and a write.
     starter::StepTable table(
-        report, device, starter::moving_bytes(3 * bytes, starter::peak_memory_gb_per_s(device)));
+        report, device, starter::moving_bytes(3 * bytes, starter::peak_memory_gb_per_s(device)),
+        {starter::Counter::global_requests});
     const auto cpu_loop = [&] { add_on_cpu(host.a.get(), host.b.get(), host.c.get(), count); };
     table.add_reference("cpu", [&] { return starter::median_host_ms(cpu_loop); });
     const double cpu_ms = table.last_ms();

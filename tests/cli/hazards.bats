@@ -25,7 +25,7 @@ judges_case() {
         *) expect 1 'result: ' "[emulator] error: $2: " ' so far)' ;;
     esac
     if [[ $4 == sound ]]; then
-        (($(grep -c '^\[emulator\]' <<<"$output") == 1))
+        (($(grep -v 'nothing about a GPU' <<<"$output" | grep -c '^\[emulator\]') == 1))
         return
     fi
     lines=$(grep -n "<$3>" "$HAZARDS/$file" | cut -d: -f1)

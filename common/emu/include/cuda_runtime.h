@@ -17,6 +17,7 @@ CUDA_EMU_BOTH_SIDES_BEGIN
 #include "cuda_emu/intrinsics.h"
 #include "cuda_emu/launch.h"
 #include "cuda_emu/math.h"
+#include "cuda_emu/paths.h"
 #include "cuda_emu/synchronise.h"
 #endif
 

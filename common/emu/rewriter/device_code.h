@@ -6,6 +6,7 @@
 
 #include "declarations.h"
 #include "edits.h"
+#include "traits.h"
 #include "unsupported.h"
 #include "volatile_memory.h"
 
@@ -13,7 +14,10 @@ namespace rewriter {
 
 // The outermost device function around the token being read.
 struct DeviceFunction {
-    std::size_t end = 0;  // its `}`
+    Scope scope;
+    std::size_t parameters = 0;  // its `(`
+    bool has_marks = false;
+    Traits traits;
     bool also_on_host = false;
     std::string kernel_name;  // empty for a __device__ function
     Names volatile_names;
@@ -53,7 +57,12 @@ inline void wrap_kernel(const Source& source, const Declaration& kernel, std::si
                            name + "\", ::cuda_emu::most_threads(" + bounds +
                            "), ::cuda_emu::Closure{[=" +
                            reference_captures(source, kernel.parameters) + "]() mutable {");
-    edits.insert_before(source[source[kernel.end].partner], "}}); ");
+}
+
+// When all of its body has been read.
+inline void finish_kernel(const Source& source, const DeviceFunction& kernel, Edits& edits) {
+    edits.insert_before(source[kernel.scope.end],
+                        "}}, " + describe_kernel(source, kernel.parameters, kernel.traits) + "); ");
 }
 
 // Sends a call of the C library to the device's version, unless it names a member or another
@@ -74,11 +83,7 @@ inline bool redirect_call(const Source& source, std::size_t i, Edits& edits) {
 // `delete[] p` becomes `delete[] deleted(p)`, so that the heap has room for its bytes again.
 inline void announce_delete(const Source& source, std::size_t keyword, Edits& edits) {
     const std::size_t first = source[keyword + 1].is("[") ? source.after(keyword + 1) : keyword + 1;
-    std::size_t end = first;
-    while (!ends_statement(source[end]) && !source[end].closes() && !source[end].is(",") &&
-           end - first < kLongestSearch) {
-        end = source.after(end);
-    }
+    const std::size_t end = end_of_expression(source, first);
     if (end == first || !source[end].is(";")) return;
     edits.insert_after(source[first - 1], " ::cuda_emu::deleted(");
     edits.insert_before(source[end], ")");

@@ -3,10 +3,12 @@
 //     rewriter --cuda DEVICE.ii HOST.ii    a .cu file, preprocessed with and without __CUDA_ARCH__
 //     rewriter --cpp FILE.ii               a C++ file
 //     rewriter --headers FILE.ii           only names an unsupported header, if there is one
+//     rewriter --assembly FILE.s           what the compiler made of a .cu file, for x86-64
 #include <cstdio>
 #include <exception>
 #include <string>
 
+#include "inline_windows.h"
 #include "rewrite.h"
 
 namespace {
@@ -29,12 +31,14 @@ std::string rewrite(int argc, char** argv) {
     if (mode == "--cuda" && argc == 4)
         return rewriter::rewrite_cuda(read_whole(argv[2]), read_whole(argv[3]));
     if (mode == "--cpp" && argc == 3) return rewriter::rewrite_cpp(read_whole(argv[2]));
+    if (mode == "--assembly" && argc == 3) return rewriter::inline_windows(read_whole(argv[2]));
     if (mode == "--headers" && argc == 3) {
         rewriter::refuse_unsupported_headers(rewriter::Lexer(read_whole(argv[2])).read());
         return "";
     }
     throw std::runtime_error(
-        "usage: rewriter --cuda DEVICE.ii HOST.ii | --cpp FILE.ii | --headers FILE.ii");
+        "usage: rewriter --cuda DEVICE.ii HOST.ii | --cpp FILE.ii | --headers FILE.ii | --assembly "
+        "FILE.s");
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "device_code.h"
 #include "launches.h"
 #include "lexer.h"
+#include "paths.h"
 #include "two_sides.h"
 #include "variables.h"
 
@@ -32,7 +33,7 @@ class Rewriter {
     std::string rewrite() {
         erase_directives(source_, edits_);
         for (std::size_t i = 0; i < source_.tokens.size(); ++i) {
-            if (function_ && i > function_->end) function_.reset();
+            if (function_ && i >= function_->scope.end) leave_function();
             if (source_[i].kind == Kind::word) {
                 read_word(i);
             } else if (opens_launch(source_, i)) {
@@ -69,8 +70,12 @@ class Rewriter {
     }
 
     void read_device_word(std::size_t i, DeviceFunction& function) {
+        if (function.has_marks) mark_paths(source_, i, edits_);
+        function.traits.casts_to_vectors |= is_cast_to_vector(source_, i);
         if (source_[i].is_any({"while", "for"})) {
-            let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
+            function.traits.may_wait |=
+                let_others_run(source_, i, function.volatile_names, volatile_names_, edits_) ||
+                waits_on_atomic(source_, i);
             return;
         }
         if (source_[i].is("static") && i >= declared_until_) declare_static(i, function);
@@ -81,7 +86,8 @@ class Rewriter {
         const Declaration declaration = read_declaration(source_, keyword);
         declared_until_ = declaration.end;
         if (!declaration.is_function) {
-            rewrite_variables(source_, declaration, keyword, function_.has_value(), edits_);
+            rewrite_variables(source_, declaration, keyword,
+                              function_ ? &function_->scope : nullptr, edits_);
         } else if (source_[declaration.end].is("{") && !function_) {
             enter_function(declaration, keyword);
         }
@@ -98,13 +104,16 @@ class Rewriter {
         if (function.also_on_host && !has("__shared__") && !has("__device__")) {
             share_with_host(source_, declaration, edits_);
         } else {
-            rewrite_variables(source_, declaration, keyword, true, edits_);
+            rewrite_variables(source_, declaration, keyword, &function.scope, edits_);
         }
     }
 
     void enter_function(const Declaration& declaration, std::size_t keyword) {
         DeviceFunction& function = function_.emplace();
-        function.end = source_[declaration.end].partner;
+        function.scope = read_scope(source_, declaration.end);
+        function.parameters = declaration.parameters;
+        function.has_marks = can_be_marked(source_, declaration, !function.scope.lambdas.empty());
+        function.traits = callable_traits_;
         function.also_on_host = has_specifier(source_, declaration, "__host__");
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
@@ -115,9 +124,20 @@ class Rewriter {
         wrap_kernel(source_, declaration, keyword, function.kernel_name, edits_);
     }
 
+    void leave_function() {
+        if (!function_) return;
+        if (function_->kernel_name.empty()) {
+            callable_traits_ = function_->traits;
+        } else {
+            finish_kernel(source_, *function_, edits_);
+        }
+        function_.reset();
+    }
+
     const Source& source_;
     Edits edits_;
     std::optional<DeviceFunction> function_;
+    Traits callable_traits_;  // of the __device__ functions so far
     Names volatile_types_;
     Names volatile_names_;            // of those outside device functions
     std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once

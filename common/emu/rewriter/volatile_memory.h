@@ -57,11 +57,7 @@ inline void keep_lanes_in_step(const Source& source, std::size_t name, Edits& ed
         equals = source[equals].is(".") ? equals + 2 : source.after(equals);
     if (source[equals].is_any({"+", "-", "*", "/", "&", "|", "^"})) ++equals;
     if (!source[equals].is("=") || source.pair(equals, "==") || source[equals + 1].is("{")) return;
-    std::size_t end = equals;
-    while (!ends_statement(source[end]) && !source[end].closes() && !source[end].is(",") &&
-           end - equals < kLongestSearch) {
-        end = source.after(end);
-    }
+    const std::size_t end = end_of_expression(source, equals);
     if (!source[end].is(";")) return;
     edits.insert_after(source[equals], " ::cuda_emu::in_step(");
     edits.insert_before(source[end], ", " + std::to_string(name) + "), ::cuda_emu::in_step(0, " +
@@ -69,15 +65,16 @@ inline void keep_lanes_in_step(const Source& source, std::size_t name, Edits& ed
 }
 
 // A loop that may be waiting for another thread has to let it run. The hooks see to that, except
-// that compilers leave them out where a variable is used by its own name.
-inline void let_others_run(const Source& source, std::size_t loop, const Names& local,
+// that compilers leave them out where a variable is used by its own name. Returns whether this
+// is such a loop.
+inline bool let_others_run(const Source& source, std::size_t loop, const Names& local,
                            const Names& global, Edits& edits) {
     const std::size_t open = loop + 1;
-    if (!source[open].is("(")) return;
+    if (!source[open].is("(")) return false;
     const bool endless_for = source[open + 1].is(";") && source[open + 2].is(";");
     const bool declares = source[open + 1].kind == Kind::word &&
                           source[open + 2].kind == Kind::word && !source[open + 1].is("not");
-    if (source[loop].is("for") ? !endless_for : declares) return;
+    if (source[loop].is("for") ? !endless_for : declares) return false;
 
     const bool ends_do = source[loop - 1].is("}") && source[source[loop - 1].partner - 1].is("do");
     const std::size_t end = source.after(source.after(open));
@@ -87,8 +84,9 @@ inline void let_others_run(const Source& source, std::size_t loop, const Names& 
             continue;
         edits.insert_after(source[endless_for ? open + 1 : open],
                            endless_for ? "::cuda_emu::spin(), true" : "::cuda_emu::spin(), ");
-        return;
+        return true;
     }
+    return false;
 }
 
 }  // namespace rewriter

@@ -1,5 +1,6 @@
 // A lesson's table: one row a step, with its time, its rate, its gain over the step before, and its
-// share of the hardware's limit.
+// share of the hardware's limit. Under emulation it has counts, and the one that the step improves
+// most.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +8,9 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "counters.h"
 #include "limits.h"
 #include "report.h"
 #include "text.h"
@@ -36,12 +39,17 @@ inline std::string share_bar(double share) {
 
 class StepTable {
   public:
-    StepTable(Report& report, const DeviceInfo& device, Workload workload)
+    StepTable(Report& report, const DeviceInfo& device, Workload workload,
+              std::vector<Counter> counters = {})
         : report_(report),
           device_(device.index),
           emulated_(device.emulated),
-          workload_(std::move(workload)) {
-        if (emulated_) return;
+          workload_(std::move(workload)),
+          counters_(std::move(counters)) {
+        if (emulated_) {
+            start_counting();
+            return;
+        }
         const std::string limit =
             workload_.limit ? format("share of %.5g %s", *workload_.limit, workload_.unit.c_str())
                             : "limit unknown";
@@ -75,10 +83,44 @@ class StepTable {
     double last_ms() const { return last_ms_; }
 
   private:
+    void start_counting() {
+        constexpr double kMostBytesOrOperations = 4e7;
+        if (report_.json() || counters_.empty()) return counters_.clear();
+        if (workload_.amount * (workload_.unit == "GB/s" ? 1e9 : 1e12) > kMostBytesOrOperations) {
+            report_.print(
+                "  Counting would be slow at this size. `make profile` does it anyway.\n");
+            return counters_.clear();
+        }
+        std::string head = format("  %-23s", "step");
+        for (const Counter counter : counters_) head += format(" %16s", name_of(counter));
+        report_.print(head + "   the step's gain\n");
+        take_counts();
+    }
+
+    std::string counts_text() {
+        if (counters_.empty()) return "";
+        const std::vector<std::uint64_t> counts = take_counts();
+        std::string text;
+        std::string gain;
+        double best = 1.1;
+        for (const Counter counter : counters_) {
+            const auto i = static_cast<std::size_t>(counter);
+            const auto now = static_cast<double>(counts[i]);
+            text += format(" %16.0f", now);
+            const double before = last_counts_.empty() ? 0 : static_cast<double>(last_counts_[i]);
+            if (before <= best * now) continue;
+            best = before / std::max(now, 1.0);
+            gain = now > 0 ? format("   %.1fx fewer %s", best, name_of(counter))
+                           : format("   no %s", name_of(counter));
+        }
+        last_counts_ = counts;
+        return text + gain;
+    }
+
     template <typename Timer>
     void add_row(const std::string& name, const Timer& time_ms, std::optional<double> limit) {
         if (emulated_) {
-            report_.print(format("  %-14s verified\n", name.c_str()));
+            report_.print(format("  %-14s verified%s\n", name.c_str(), counts_text().c_str()));
             return;
         }
         const double elapsed_ms = std::max(time_ms(), 1e-6);
@@ -97,6 +139,8 @@ class StepTable {
     bool emulated_;
     Workload workload_;
     double last_ms_ = 0;
+    std::vector<Counter> counters_;
+    std::vector<std::uint64_t> last_counts_;
 };
 
 }  // namespace starter

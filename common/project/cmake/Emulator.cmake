@@ -11,24 +11,16 @@ function(cuda_starter_add_emulator)
   endif()
   message(STATUS "Kernels are emulated on the CPU; no GPU is used")
   cuda_starter_emulator_folder(emu)
-  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${emu}")
-  file(GLOB runtime "${pattern}/runtime/*/*.cpp")
-  add_library(cuda_emu_runtime OBJECT ${runtime})
-  # Its files are compiled in three lots, as emu.mk has them.
-  set_target_properties(cuda_emu_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS runtime)
-    get_filename_component(folder "${source}" DIRECTORY)
-    get_filename_component(layer "${folder}" NAME)
-    if(NOT layer MATCHES "^(tools|execute)$")
-      set(layer others)
-    endif()
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${layer})
-  endforeach()
+  add_library(cuda_emu_runtime OBJECT "${emu}/runtime/hot.cpp" "${emu}/runtime/cold.cpp")
   add_executable(cuda_emu_rewriter "${emu}/rewriter/main.cpp")
   foreach(target IN ITEMS cuda_emu_runtime cuda_emu_rewriter)
     target_compile_features(${target} PRIVATE cxx_std_17)
-    target_compile_options(${target} PRIVATE -O2)  # a debugger has no business in these
   endforeach()
+  # As in emu.mk, whatever the configuration: a debugger has no business in these.
+  set_source_files_properties("${emu}/runtime/hot.cpp" PROPERTIES
+    COMPILE_OPTIONS "-O1;-g0;-foptimize-sibling-calls;-fno-exceptions")
+  set_source_files_properties("${emu}/runtime/cold.cpp" PROPERTIES COMPILE_OPTIONS "-Og;-g0")
+  target_compile_options(cuda_emu_rewriter PRIVATE -O1 -g0)
 endfunction()
 
 function(cuda_starter_emulate target sources)
@@ -44,9 +36,13 @@ function(cuda_starter_emulate target sources)
     string(MAKE_C_IDENTIFIER "${name}" stem)
     string(MD5 hash "${name}")
     set(object "${CMAKE_CURRENT_BINARY_DIR}/${stem}-${hash}-$<CONFIG>.o")
+    set(optimize -Og)
+    if(source MATCHES "[.]cu$")
+      set(optimize -O1)
+    endif()
     add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d"
       COMMAND sh "${emu}/compile.sh" $<TARGET_FILE:cuda_emu_rewriter> "${source}" "${object}" "${object}.d" "${object}"
-        "${CMAKE_CXX_COMPILER}" -std=c++17 "$<IF:$<CONFIG:Debug>,-g,-Og;-g1>" ${options}
+        "${CMAKE_CXX_COMPILER}" -std=c++17 "$<IF:$<CONFIG:Debug>,-g,${optimize};-g1>" ${options}
         "-I$<JOIN:${includes},;-I>" "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
       DEPENDS "${source}" cuda_emu_rewriter "${emu}/compile.sh"
       COMMENT "Emulating ${name}" COMMAND_EXPAND_LISTS VERBATIM)

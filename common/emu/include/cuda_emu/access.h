@@ -6,6 +6,14 @@
 // For a function that stands for one instruction, so that messages name its caller's line.
 #define CUDA_EMU_INLINE __attribute__((always_inline)) inline
 
+// Each host thread that runs blocks has its own. An editor's clang allows no such thing in a
+// kernel.
+#ifdef __CUDA__
+#define CUDA_EMU_PER_THREAD
+#else
+#define CUDA_EMU_PER_THREAD __thread
+#endif
+
 namespace cuda_emu {
 
 enum class AccessKind : unsigned char {
@@ -18,7 +26,8 @@ enum class AccessKind : unsigned char {
     atomic_exchange,  // which needs no earlier value
 };
 
-// The hooks do not see the access between these two, and no other thread runs there.
+// The hooks do not see the access between these two, and no other thread of the block runs
+// there.
 void begin_atomic(const void* address, std::size_t bytes, AccessKind kind, const void* code);
 void end_atomic(bool block_scope);
 

@@ -11,8 +11,15 @@ template <typename T, typename Change>
 __attribute__((no_sanitize("address", "thread"), noinline)) T
 atomically(T* address, T a, T b, Change change, AccessKind kind, bool block_scope) {
     begin_atomic(address, sizeof(T), kind, __builtin_return_address(0));
-    const T old = *address;
-    *address = change(old, a, b);
+    T old;
+    __atomic_load(address, &old, __ATOMIC_SEQ_CST);
+    for (;;) {
+        T wanted = change(old, a, b);
+        if ((std::is_integral_v<T> && wanted == old) ||
+            __atomic_compare_exchange(address, &old, &wanted, true, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_SEQ_CST))
+            break;
+    }
     end_atomic(block_scope);
     return old;
 }

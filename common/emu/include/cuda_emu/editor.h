@@ -60,7 +60,9 @@ CUDA_EMU_MATH_6(isnan, isinf, isfinite, signbit, scalbn, remquo)
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <new>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>

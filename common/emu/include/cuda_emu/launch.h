@@ -2,25 +2,31 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
+#include "access.h"
 #include "site.h"
 #include "types.h"
 #include "vectors.h"
 
-// One thread runs at a time, and the scheduler sets these for it. To the program they are
-// constants, whose reads need no hook.
+// A worker runs one thread at a time, and sets these for it. To the program they are constants,
+// whose reads need no hook.
 #ifdef CUDA_EMU_REWRITING
-extern const uint3 threadIdx;
-extern const uint3 blockIdx;
+extern const CUDA_EMU_PER_THREAD uint3 threadIdx;
+extern const CUDA_EMU_PER_THREAD uint3 blockIdx;
 #else
-extern uint3 threadIdx;
-extern uint3 blockIdx;
+extern CUDA_EMU_PER_THREAD uint3 threadIdx;
+extern CUDA_EMU_PER_THREAD uint3 blockIdx;
 #endif
 extern dim3 blockDim;
 extern dim3 gridDim;
 inline constexpr int warpSize = 32;
+
+// What every `extern __shared__` array refers to.
+extern "C" CUDA_EMU_PER_THREAD char cuda_emu_dynamic_shared[];
 
 #ifdef __CUDA__
 // An editor's clang checks the values between <<< and >>> against this.
@@ -54,14 +60,35 @@ struct Launch {
     Launch* outer;  // a launch may happen while another's arguments are being evaluated
 };
 
+// What the rewriter has seen in a kernel, or in a __device__ function above it.
+struct Traits {
+    bool may_wait;  // in a loop, for another thread or for the host
+    bool casts_to_vectors;
+};
+
+// A kernel's parameter that points to structs. A GPU moves those in pieces of their alignment.
+struct Elements {
+    const volatile void* address = nullptr;
+    std::size_t alignment = 0;
+};
+template <typename T, std::enable_if_t<std::is_class_v<T>, std::size_t> Alignment = alignof(T)>
+Elements elements_of(T* pointer) {
+    return {pointer, Alignment};
+}
+inline Elements elements_of(...) { return {}; }
+
 struct Kernel {
     const char* name;
+    const char* mangled_body;  // the type of its body, which shows its template arguments; or null
     unsigned most_threads;
     void (*body)(const void* arguments);
     const void* arguments;
     std::size_t argument_bytes;
     void* code;  // an address inside the kernel's function
     bool has_unhooked_reads;
+    bool is_for_debugger;
+    Traits traits;
+    std::initializer_list<Elements> elements;
 };
 void run(const Kernel& kernel);
 
@@ -80,26 +107,53 @@ union Closure {
 template <typename Body>
 Closure(Body) -> Closure<Body>;
 
-// g++ puts no hook on a struct that is read in order to be passed by value. Inlining every call, as
-// nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
-#if defined(__clang__) || defined(__OPTIMIZE__)
-constexpr bool kHasUnhookedReads = false;
+#ifdef __OPTIMIZE__
+constexpr bool kIsForDebugger = false;
 #else
-constexpr bool kHasUnhookedReads = true;
+constexpr bool kIsForDebugger = true;
+#endif
+
+#ifdef __clang__
+constexpr bool kIsClang = true;
+#else
+constexpr bool kIsClang = false;
 #endif
 
 template <typename Body>
+__attribute__((no_sanitize("thread"), noinline)) Body copy_without_hooks(const void* arguments) {
+    return *static_cast<const Body*>(arguments);
+}
+
+// The first way lets the compiler keep the arguments in registers.
+template <typename Body>
 __attribute__((flatten)) void run_thread(const void* arguments) {
-    alignas(Body) unsigned char own[sizeof(Body)];
-    __builtin_memcpy(own, arguments, sizeof own);
-    (*__builtin_launder(reinterpret_cast<Body*>(own)))();
+    if constexpr (std::is_trivially_copy_constructible_v<Body>) {
+        const Body copy = copy_without_hooks<Body>(arguments);
+        Body own = copy;
+        own();
+    } else {
+        alignas(Body) unsigned char own[sizeof(Body)];
+        __builtin_memcpy(own, arguments, sizeof own);
+        (*__builtin_launder(reinterpret_cast<Body*>(own)))();
+    }
 }
 
 template <typename Body>
 __attribute__((noinline)) void run(const char* name, unsigned most_threads,
-                                   const Closure<Body>& closure) {
-    run({name, most_threads, run_thread<Body>, &closure, sizeof closure,
-         __builtin_return_address(0), kHasUnhookedReads});
+                                   const Closure<Body>& closure, Traits traits,
+                                   std::initializer_list<Elements> elements) {
+#ifdef __GXX_RTTI
+    const char* mangled_body = typeid(Body).name();
+#else
+    const char* mangled_body = nullptr;
+#endif
+    // g++ puts no hook on a struct that is read in order to be passed by value. Inlining every
+    // call, as nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
+    constexpr bool kHasUnhookedReads = kIsForDebugger && !kIsClang;
+    // Only clang takes a vector apart, so only there does the profile have to put it together.
+    traits.casts_to_vectors = traits.casts_to_vectors && kIsClang;
+    run({name, mangled_body, most_threads, run_thread<Body>, &closure, sizeof closure,
+         __builtin_return_address(0), kHasUnhookedReads, kIsForDebugger, traits, elements});
 }
 
 enum class Space : unsigned char { device, constant, managed, shared, pinned, heap };
@@ -118,6 +172,8 @@ struct Variable {
     Shape shape;
 };
 bool declare(const Variable& variable);
+// Whether a thread of the running block has declared this __shared__ variable already.
+bool is_declared(const volatile void* address);
 
 template <typename T>
 inline constexpr std::size_t kStride = std::is_array_v<T> ? sizeof(std::remove_extent_t<T>) : 0;
@@ -126,6 +182,7 @@ inline constexpr std::size_t kStride = std::is_array_v<T> ? sizeof(std::remove_e
 template <typename T>
 __attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name,
                                                               Space space) {
+    if (space == Space::shared && is_declared(__builtin_addressof(variable))) return true;
     using Row = std::remove_extent_t<T>;
     Variable record;
     record.address = __builtin_addressof(variable);
@@ -139,8 +196,13 @@ __attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const
     return declare(record);
 }
 
-// What every `extern __shared__` array refers to.
-extern char dynamic_shared_memory[];
+// Before a __shared__ variable's declaration, where the compiler may read a flag of its own.
+void begin_declaration();
+
+template <typename Array>
+CUDA_EMU_INLINE Array dynamic_shared() {
+    return reinterpret_cast<Array>(cuda_emu_dynamic_shared);
+}
 
 template <typename... Parameters, std::size_t... I>
 void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,

@@ -13,7 +13,9 @@ struct Votes {
     int yes;
     int all;
 };
-Votes barrier(bool vote, Site site);
+// It takes a Site in parts, which the compiler then has no need to put together in memory.
+void barrier(const char* file, int line, int position);
+Votes barrier_with_vote(bool vote, Site site);
 
 enum class Exchange : unsigned char { wait, ballot, shuffle };
 
@@ -65,15 +67,17 @@ inline unsigned first_of_group(int width) { return lane() & ~static_cast<unsigne
 
 }  // namespace cuda_emu
 
-inline void __syncthreads(cuda_emu::Site site = {}) { cuda_emu::barrier(false, site); }
+inline void __syncthreads(cuda_emu::Site site = {}) {
+    cuda_emu::barrier(site.file, site.line, site.position);
+}
 inline int __syncthreads_count(int vote, cuda_emu::Site site = {}) {
-    return cuda_emu::barrier(vote != 0, site).yes;
+    return cuda_emu::barrier_with_vote(vote != 0, site).yes;
 }
 inline int __syncthreads_or(int vote, cuda_emu::Site site = {}) {
     return __syncthreads_count(vote, site) != 0 ? 1 : 0;
 }
 inline int __syncthreads_and(int vote, cuda_emu::Site site = {}) {
-    const cuda_emu::Votes votes = cuda_emu::barrier(vote != 0, site);
+    const cuda_emu::Votes votes = cuda_emu::barrier_with_vote(vote != 0, site);
     return votes.yes == votes.all ? 1 : 0;
 }
 

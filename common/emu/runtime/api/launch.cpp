@@ -32,22 +32,20 @@ bool fits(const dim3& size, cudaDeviceAttr most_x) {
 
 // Returns the most shared memory, static and dynamic together, that a block may have.
 std::size_t check_limits(const Kernel& kernel, const Launch& launch) {
-    const auto require_that = [&](bool allowed, const std::string& otherwise) {
-        if (allowed) return;
+    const auto refuse = [&](const std::string& reason) {
         note(format("The launch of kernel '%s' at %s was refused, as a GPU would refuse it: %s.",
-                    kernel.name, text_of(launch.site).c_str(), otherwise.c_str()));
+                    kernel.name, text_of(launch.site).c_str(), reason.c_str()));
         if (!launch.returns_status) count_refused_launch();
         throw Refusal{cudaErrorInvalidValue};
     };
     const dim3& grid = launch.grid;
     const dim3& block = launch.block;
     const unsigned most_threads = std::min(kernel.most_threads, kMostThreads);
-    require_that(fits(grid, cudaDevAttrMaxGridDimX),
-                 format("its grid is %u x %u x %u blocks", grid.x, grid.y, grid.z));
-    require_that(
-        fits(block, cudaDevAttrMaxBlockDimX) && block.x * block.y * block.z <= most_threads,
-        format("its block is %u x %u x %u threads, and it may have 1 to %u, at most 64 deep",
-               block.x, block.y, block.z, most_threads));
+    if (!fits(grid, cudaDevAttrMaxGridDimX))
+        refuse(format("its grid is %u x %u x %u blocks", grid.x, grid.y, grid.z));
+    if (!fits(block, cudaDevAttrMaxBlockDimX) || block.x * block.y * block.z > most_threads)
+        refuse(format("its block is %u x %u x %u threads, and it may have 1 to %u, at most 64 deep",
+                      block.x, block.y, block.z, most_threads));
 
     const auto allowed = allowed_shared_bytes().empty()
                              ? allowed_shared_bytes().end()
@@ -56,10 +54,11 @@ std::size_t check_limits(const Kernel& kernel, const Launch& launch) {
     const bool opted_in = allowed != allowed_shared_bytes().end();
     const std::size_t most_dynamic =
         opted_in ? allowed->second : limit(cudaDevAttrMaxSharedMemoryPerBlock);
-    require_that(launch.shared_bytes <= most_dynamic,
-                 format("it asks for %zu bytes of shared memory, and may have %zu unless "
-                        "cudaFuncSetAttribute allows more",
-                        launch.shared_bytes, most_dynamic));
+    if (launch.shared_bytes > most_dynamic)
+        refuse(
+            format("it asks for %zu bytes of shared memory, and may have %zu unless "
+                   "cudaFuncSetAttribute allows more",
+                   launch.shared_bytes, most_dynamic));
     return opted_in ? limit(cudaDevAttrMaxSharedMemoryPerBlockOptin) : most_dynamic;
 }
 
@@ -76,6 +75,12 @@ void enqueue_kernel(const Kernel& kernel, const Launch& launch) {
     grid.body = kernel.body;
     grid.arguments.assign(static_cast<const char*>(kernel.arguments), kernel.argument_bytes);
     grid.has_unhooked_reads = kernel.has_unhooked_reads;
+    grid.is_for_debugger = kernel.is_for_debugger;
+    grid.mangled_body = kernel.mangled_body;
+    grid.traits = kernel.traits;
+    for (const Elements& elements : kernel.elements) {
+        if (elements.address != nullptr) grid.elements.push_back(elements);
+    }
     grid.blocks = launch.grid;
     grid.threads = launch.block;
     grid.dynamic_shared_bytes = launch.shared_bytes;

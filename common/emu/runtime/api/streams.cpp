@@ -202,6 +202,9 @@ cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent
         if (const Event& later = *first.reached > *last.reached ? first : last;
             could_be_running(later.work))
             name_unreached(later, caller);
+        note_once(
+            "cudaEventElapsedTime gives this CPU's times, which tell nothing about a GPU. To "
+            "compare kernels, use `make profile`.");
         *elapsed_ms =
             std::chrono::duration<float, std::milli>(*last.reached - *first.reached).count();
     });

@@ -52,6 +52,7 @@ void count_strictly(int count, const std::string& message) {
 // Before the program's own static objects, so that the verdict comes after their destructors.
 __attribute__((constructor(101))) void announce() {
     std::fputs("[emulator] CUDA is emulated on the CPU; no GPU is used.\n", stderr);
+    settings();  // so that a bad one stops the program before its work
     at_every_exit(fail_if_mistaken);
 }
 

@@ -1,10 +1,13 @@
 #include "settings.h"
 
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <string>
 
 #include "lasting.h"
 #include "messages.h"
+#include "system.h"
 
 namespace cuda_emu {
 namespace {
@@ -22,12 +25,14 @@ bool is_second(const char* name, const char* first, const char* second) {
     return text == second;
 }
 
-int read_device_count() {
-    const std::string text = setting("CUDA_EMU_DEVICES", "1");
-    for (int count = 1; count <= kMostDevices; ++count) {
-        if (text == std::to_string(count)) return count;
-    }
-    stop("CUDA_EMU_DEVICES takes a number from 1 to 16; got '" + text + "'");
+int read_count(const char* name, int most, int otherwise) {
+    const std::string text = setting(name, "");
+    if (text.empty()) return std::min(otherwise, most);
+    int count = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    if (error != std::errc() || *end != '\0' || count < 1 || count > most)
+        stop(format("%s takes a number from 1 to %d; got '%s'", name, most, text.c_str()));
+    return count;
 }
 
 Checks read_checks() {
@@ -38,7 +43,10 @@ Checks read_checks() {
 }  // namespace
 
 Settings::Settings()
-    : devices(read_device_count()),
+    : devices(read_count("CUDA_EMU_DEVICES", kMostDevices, 1)),
+      threads(
+          static_cast<unsigned>(read_count("CUDA_EMU_THREADS", kMostHostThreads, usable_cores()))),
+      profile(setting("CUDA_EMU_PROFILE", "")),
       reversed(is_second("CUDA_EMU_ORDER", "forward", "reverse")),
       checks(read_checks()),
       strict(is_second("CUDA_EMU_STRICT", "0", "1")) {}

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace cuda_emu {
 
 inline constexpr int kMostDevices = 16;
+inline constexpr int kMostHostThreads = 1024;
 
 enum class Checks : std::uint8_t { basic, sampled, full };
 
@@ -13,6 +15,8 @@ struct Settings {
     Settings();
 
     int devices = 1;
+    unsigned threads = 1;  // of the host, that run blocks
+    std::string profile;   // the file to write, if any
     bool reversed = false;
     Checks checks = Checks::sampled;
     bool strict = false;  // a failed assert, or a refused launch that is ignored, fails the program

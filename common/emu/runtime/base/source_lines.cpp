@@ -31,28 +31,45 @@ std::string shortened(std::string place) {
     return place;
 }
 
-}  // namespace
-
-std::string text_of(const Site& site) { return shortened(format("%s:%d", site.file, site.line)); }
-
-const std::string& line_of(const void* return_address) {
-    std::string& line = lasting<KnownLines>().by_address[return_address];
-    if (!line.empty()) return line;
-    const std::vector<std::string> places = look_up_lines({return_address});
+std::string choose_line(const void* return_address, const std::vector<std::string>& places) {
     if (places.empty()) {
         note_once(
             "Source lines are unknown. They need the program addr2line, from the package binutils, "
             "and a program that was not stripped.");
-        return line = format("code address %p", return_address);
+        return format("code address %p", return_address);
     }
     const auto users = std::find_if(places.begin(), places.end(), is_users);
-    return line = shortened(users != places.end() ? *users : places.front());
+    return shortened(users != places.end() ? *users : places.front());
+}
+
+}  // namespace
+
+std::string text_of(const Site& site) { return shortened(format("%s:%d", site.file, site.line)); }
+
+void learn_lines(const std::vector<const void*>& return_addresses) {
+    constexpr std::size_t kMostInOneCommand = 4096;
+    for (std::size_t first = 0; first < return_addresses.size(); first += kMostInOneCommand) {
+        const void* const* begin = return_addresses.data();
+        const std::vector<const void*> some(
+            begin + first, begin + std::min(first + kMostInOneCommand, return_addresses.size()));
+        const std::vector<std::vector<std::string>> places = look_up_lines(some);
+        for (std::size_t i = 0; i < some.size(); ++i)
+            lasting<KnownLines>().by_address[some[i]] = choose_line(some[i], places[i]);
+    }
+}
+
+const std::string& line_of(const void* return_address) {
+    const std::string& line = lasting<KnownLines>().by_address[return_address];
+    if (line.empty()) learn_lines({return_address});
+    return line;
 }
 
 std::string current_line() {
-    const std::vector<std::string> places = look_up_lines(call_stack());
-    const auto users = std::find_if(places.begin(), places.end(), is_users);
-    return users != places.end() ? shortened(*users) : "";
+    for (const std::vector<std::string>& places : look_up_lines(call_stack())) {
+        const auto users = std::find_if(places.begin(), places.end(), is_users);
+        if (users != places.end()) return shortened(*users);
+    }
+    return "";
 }
 
 std::string running_line_of(const void* return_address) {

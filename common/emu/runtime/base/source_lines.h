@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "../../include/cuda_emu/site.h"
 
@@ -12,6 +13,9 @@ std::string text_of(const Site& site);
 // For the address to which a call returns. The first look at each runs another program, so ask
 // only when there is something to report.
 const std::string& line_of(const void* return_address);
+
+// Makes line_of quick for all of these, with few runs of that program.
+void learn_lines(const std::vector<const void*>& return_addresses);
 
 // The innermost line of the user's that led here, or "" if none is known.
 std::string current_line();

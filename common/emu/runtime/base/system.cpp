@@ -1,5 +1,7 @@
 #include "system.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,6 +14,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -96,16 +99,32 @@ bool install_fault_handler(bool (*handler)(Fault, const void*)) {
     return true;
 }
 
-// A handler cannot run on a stack that has just overflowed. Only the thread whose turn it is runs a
-// kernel, and any other that faults is about to end the process, so all can share this one.
-bool lend_spare_stack() {
-    static char spare[1U << 18U];
+// A handler cannot run on a stack that has just overflowed. Each of our own threads has a spare
+// one. The program's can share one: only the thread whose turn it is runs a kernel, and any other
+// that faults is about to end the process.
+constexpr std::size_t kSpareStackBytes = std::size_t{1} << 18U;
+char programs_spare_stack[kSpareStackBytes];
+
+bool lend_spare_stack(char* spare) {
     stack_t stack{};
     if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return false;
     stack.ss_sp = spare;
-    stack.ss_size = sizeof spare;
+    stack.ss_size = kSpareStackBytes;
     stack.ss_flags = 0;
     return sigaltstack(&stack, nullptr) == 0;
+}
+
+struct ThreadStart {
+    void (*run)(void*);
+    void* argument;
+    char spare_stack[kSpareStackBytes];
+};
+
+void* begin_thread(void* own) {
+    auto& start = *static_cast<ThreadStart*>(own);
+    lend_spare_stack(start.spare_stack);
+    start.run(start.argument);
+    return nullptr;
 }
 
 void set_tick_period(int microseconds) {
@@ -124,7 +143,10 @@ std::string line_command() {
     return command + "'";
 }
 
-// atos prints "function (in program) (file:line)".
+// atos prints "function (in program) (file:line)", and an empty line after each address.
+constexpr std::size_t kBreaksBeforeFirst = 0;
+bool is_break(const std::string& line) { return line.empty(); }
+
 std::string place_in(const std::string& line) {
     const std::size_t start = line.rfind(") (");
     return start == std::string::npos ? "" : line.substr(start + 3, line.size() - start - 4);
@@ -142,7 +164,10 @@ std::uintptr_t load_offset() {
     return offset;
 }
 
-std::string line_command() { return format("addr2line -i -e /proc/%d/exe", getpid()); }
+std::string line_command() { return format("addr2line -a -i -e /proc/%d/exe", getpid()); }
+
+constexpr std::size_t kBreaksBeforeFirst = 1;
+bool is_break(const std::string& line) { return line.rfind("0x", 0) == 0; }
 
 std::string place_in(const std::string& line) {
     return line.substr(0, line.rfind(" (discriminator"));
@@ -165,8 +190,12 @@ std::size_t installed_bytes() {
 std::size_t spare_bytes() {
     const std::size_t available = number_in("/proc/meminfo", "MemAvailable:") << 10U;
     return std::min({available > 0 ? available : installed_bytes() / 2, spare_in_control_groups(),
-                     spare_under_limit(RLIMIT_AS, "VmSize:"),
-                     spare_under_limit(RLIMIT_DATA, "VmData:")});
+                     spare_address_bytes()});
+}
+
+std::size_t spare_address_bytes() {
+    return std::min(spare_under_limit(RLIMIT_AS, "VmSize:"),
+                    spare_under_limit(RLIMIT_DATA, "VmData:"));
 }
 
 Span map_pages(std::size_t bytes, bool accessible) {
@@ -197,9 +226,45 @@ bool is_read_only(const void* address) {
     return read_only;
 }
 
+int usable_cores() {
+#ifdef __linux__
+    if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+    return static_cast<int>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
+}
+
+bool start_thread(void (*run)(void*), void* argument) {
+    // Every __shared__ variable of the program is taken out of this.
+    constexpr std::size_t kThreadStackBytes = std::size_t{128} << 20U;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kThreadStackBytes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+
+    sigset_t blocked;
+    sigset_t earlier;
+    sigfillset(&blocked);
+    for (const int signal : kFaultSignals) sigdelset(&blocked, signal);
+    sigdelset(&blocked, SIGVTALRM);
+    pthread_sigmask(SIG_SETMASK, &blocked, &earlier);
+    auto* start = new ThreadStart{run, argument, {}};
+    pthread_t thread{};
+    const bool started = pthread_create(&thread, &attributes, begin_thread, start) == 0;
+    pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+    pthread_attr_destroy(&attributes);
+    if (!started) delete start;
+    return started;
+}
+
+CpuTime cpu_time_of_thread() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + CpuTime(time.tv_nsec);
+}
+
 void catch_faults(bool (*handler)(Fault, const void*)) {
     [[maybe_unused]] static const bool installed = install_fault_handler(handler);
-    [[maybe_unused]] thread_local const bool lent = lend_spare_stack();
+    [[maybe_unused]] thread_local const bool lent = lend_spare_stack(programs_spare_stack);
 }
 
 void start_ticking(void (*tick)()) {
@@ -237,16 +302,23 @@ std::vector<const void*> call_stack() {
     return stack;
 }
 
-std::vector<std::string> look_up_lines(const std::vector<const void*>& return_addresses) {
+std::vector<std::vector<std::string>> look_up_lines(
+    const std::vector<const void*>& return_addresses) {
     std::string command = line_command();
     for (const void* address : return_addresses)
         command += format(" 0x%zx", reinterpret_cast<std::uintptr_t>(address) - load_offset() - 1);
     command += " </dev/null 2>/dev/null";
-    std::vector<std::string> places;
+    std::vector<std::vector<std::string>> places(return_addresses.size());
+    std::size_t index = 0 - kBreaksBeforeFirst;
     // NOLINTNEXTLINE(bugprone-command-processor): the command holds only numbers of ours
     for (const std::string& line : read_lines(popen(command.c_str(), "r"), pclose)) {
         const std::string place = place_in(line);
-        if (!place.empty() && place[0] != '?' && place.back() != '?') places.push_back(place);
+        if (is_break(line)) {
+            ++index;
+        } else if (index < places.size() && !place.empty() && place[0] != '?' &&
+                   place.back() != '?') {
+            places[index].push_back(place);
+        }
     }
     return places;
 }

@@ -1,6 +1,7 @@
 // All that the emulator asks of the operating system.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -16,6 +17,8 @@ std::size_t page_bytes();
 std::size_t installed_bytes();
 // How much more this process can use before it is refused or killed.
 std::size_t spare_bytes();
+// The same for addresses that are only reserved.
+std::size_t spare_address_bytes();
 
 // Pages of zeros, which take memory only once they are used. Empty if there are none to be had.
 Span map_pages(std::size_t bytes, bool accessible);
@@ -24,6 +27,16 @@ bool set_accessible(const Span& pages, bool accessible);
 bool discard_pages(const Span& pages);
 void unmap_pages(const Span& pages);
 bool is_read_only(const void* address);
+
+// ---- Threads ----
+
+int usable_cores();
+
+// Starts a thread that is never joined, and that none of the program's own signals go to.
+bool start_thread(void (*run)(void* argument), void* argument);
+
+using CpuTime = std::chrono::nanoseconds;
+CpuTime cpu_time_of_thread();
 
 // ---- Interruptions ----
 
@@ -43,9 +56,10 @@ void stop_ticking();
 // The return addresses of this thread, innermost first.
 std::vector<const void*> call_stack();
 
-// "file:line" for each return address and each call that was inlined there, innermost first. Empty
-// if the program has no line table, or the tool that reads it is missing.
-std::vector<std::string> look_up_lines(const std::vector<const void*>& return_addresses);
+// For each return address, "file:line" of it and of each call that was inlined there, innermost
+// first. Those are empty if the program has no line table, or the tool that reads it is missing.
+std::vector<std::vector<std::string>> look_up_lines(
+    const std::vector<const void*>& return_addresses);
 
 // ---- The process ----
 

@@ -75,6 +75,9 @@ struct Work {
     }
 };
 
+// How many streams there have been, with the default ones.
+inline std::uint64_t timelines_made = 0;
+
 // "the default stream", "stream 2 (created at main.cu:12)"
 std::string text_of(const Timeline& timeline);
 

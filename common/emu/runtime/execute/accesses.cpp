@@ -38,7 +38,7 @@ __attribute__((noinline)) void pause_and_access(Worker& worker, const void* addr
                                                 std::size_t bytes, const void* code,
                                                 AccessKind kind) {
     if (tick_is_due != 0) look_at_kernel(worker);
-    if (worker.slice.accesses_left <= 0) end_slice(worker);
+    if (worker.slice.accesses_left <= 0 || worker.must_pause) end_slice(worker);
     access_in_kernel(worker, address, bytes, code, kind);
 }
 
@@ -47,9 +47,14 @@ __attribute__((noinline)) void pause_and_access(Worker& worker, const void* addr
 // NOLINTNEXTLINE(misc-no-recursion): once, after a pause
 void access_in_kernel(Worker& worker, const void* address, std::size_t bytes, const void* code,
                       AccessKind kind) {
-    if (worker.slice.accesses_left <= 0 || tick_is_due != 0)
+    if (worker.slice.accesses_left <= 0 || tick_is_due != 0 || worker.must_pause)
         return pause_and_access(worker, address, bytes, code, kind);
-    worker.slice.count(address);
+    // Which plain accesses miss their windows differs from run to run, and must not move a pause.
+    if (worker.stretch.pace == Pace::quick && is_plain(kind)) {
+        worker.slice.may_end = true;
+    } else {
+        worker.slice.count(address);
+    }
 
     // g++ announces both halves of a struct's copy and then makes it, so a load alone does not show
     // that the store before it is done.
@@ -61,7 +66,8 @@ void access_in_kernel(Worker& worker, const void* address, std::size_t bytes, co
         const HooksOff off;
         observe_access(worker, access);
         if (access.region == nullptr) return;
-        if (worker.pipeline.is_used()) worker.pipeline.check(worker, access);
+        if (worker.pipeline.is_used() && worker.stretch.pace == Pace::watched)
+            worker.pipeline.check(worker, access);
         if (stores(kind)) {
             worker.store = {access.address, bytes, code, kind, false, false, access.region};
             worker.before_store = digest(access);
@@ -89,7 +95,7 @@ void begin_atomic(const void* address, std::size_t bytes, AccessKind kind, const
     if (Worker* worker = running_worker) {
         require_alignment(*worker, address, bytes);
         finish_store(*worker);
-        if (!worker->slice.stack.holds(address))
+        if (!worker->slice.is_on_stack(address))
             access_in_kernel(*worker, address, bytes, code, kind);
     }
     check_with_sanitizer(address, bytes, true, code);

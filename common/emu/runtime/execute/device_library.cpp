@@ -10,6 +10,7 @@
 #include "../memory/heap.h"
 #include "../memory/variables.h"
 #include "accesses.h"
+#include "team.h"
 
 namespace cuda_emu {
 namespace {
@@ -17,7 +18,8 @@ namespace {
 // Past this a GPU would lose output. Showing it early keeps all of it, in bounded memory.
 constexpr std::size_t kMostHeldBytes = std::size_t{1} << 20U;
 
-void hold_until_synchronised(const Worker& worker, const char* format, va_list arguments) {
+void hold_until_synchronised(Worker& worker, const char* format, va_list arguments) {
+    await_earlier_blocks(worker);
     const HooksOff off;
     va_list again;
     va_copy(again, arguments);
@@ -35,7 +37,7 @@ void hold_until_synchronised(const Worker& worker, const char* format, va_list a
 
 void declare_shared(Worker& worker, const Variable& variable) {
     const HooksOff off;
-    if (worker.shared.holds(variable) || worker.shared.add(variable)) return;
+    if (worker.shared.add(variable)) return;
     fail_kernel(worker,
                 running_block_text(worker) +
                     format(" has no room for the __shared__ variable '%s'", variable.name) +
@@ -49,7 +51,9 @@ void* take_from_heap(std::size_t bytes, void* (*take)(std::size_t)) {
     Worker* worker = running_worker;
     if (worker == nullptr) return take(bytes);
     finish_store(*worker);
+    await_earlier_blocks(*worker);
     const HooksOff off;
+    const std::lock_guard lock(memory_mutex);
     bytes = std::max<std::size_t>(bytes, 1);
     if (!reserve_on_heap(bytes, worker->grid->device)) return nullptr;
     void* memory = take(bytes);
@@ -66,7 +70,7 @@ int print(const Site& site, int argument_count, const char* format, ...) {
     va_list arguments;
     va_start(arguments, format);
     int result = argument_count;
-    if (const Worker* worker = running_worker) {
+    if (Worker* worker = running_worker) {
         converge(site);
         hold_until_synchronised(*worker, format, arguments);
     } else {
@@ -85,6 +89,7 @@ bool declare(const Variable& variable) {
         declare_shared(*worker, variable);
     } else {
         const HooksOff off;
+        const std::lock_guard lock(memory_mutex);
         declare_global(variable);
         show_device_values(worker->grid->device);
     }
@@ -98,7 +103,9 @@ void* new_on_heap(std::size_t bytes, bool is_array) {
 void before_delete(const volatile void* object) {
     Worker* worker = running_worker;
     if (worker == nullptr) return;
+    await_earlier_blocks(*worker);
     const HooksOff off;
+    const std::lock_guard lock(memory_mutex);
     if (Region* region = find_on_heap(const_cast<const void*>(object))) give_back_to_heap(*region);
 }
 
@@ -112,6 +119,7 @@ void cuda_emu_free(void* pointer) {
     const HooksOff off;
     if (worker != nullptr && pointer != nullptr) {
         finish_store(*worker);
+        await_earlier_blocks(*worker);
         Region* region = find_on_heap(pointer);
         if (region == nullptr || region->span.begin != pointer) {
             fail_kernel(*worker,
@@ -119,6 +127,7 @@ void cuda_emu_free(void* pointer) {
                             " freed memory that was already freed, or that no kernel's malloc gave",
                         cudaErrorLaunchFailure);
         }
+        const std::lock_guard lock(memory_mutex);
         remove_from_heap(*region);
         observe_heap_change();
     }
@@ -128,6 +137,7 @@ void cuda_emu_free(void* pointer) {
 void cuda_emu_assert_fail(const char* test, const char* file, unsigned line, const char* function) {
     cuda_emu::Worker* worker = cuda_emu::running_worker;
     const cuda_emu::HooksOff off;
+    if (worker != nullptr) await_earlier_blocks(*worker);
     fprintf(stderr, "%s:%u: %s: ", file, line, function);
     if (worker != nullptr) {
         fprintf(stderr, "block: [%u,%u,%u], thread: [%u,%u,%u] ", blockIdx.x, blockIdx.y,

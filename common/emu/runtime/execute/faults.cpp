@@ -4,7 +4,7 @@
 #include "../base/system.h"
 #include "../base/turn.h"
 #include "../memory/places.h"
-#include "worker.h"
+#include "team.h"
 
 namespace cuda_emu {
 namespace {
@@ -22,7 +22,7 @@ std::string host_mistake(const void* address, const Region& region) {
 
 // Little of this is safe in a handler, but the process ends here in any case.
 bool on_fault(Fault fault, const void* address) {
-    const Worker* worker = running_worker;
+    Worker* worker = running_worker;
     const bool in_command = inside_runtime;
     const HooksOff off;
     const InsideRuntime inside;
@@ -33,6 +33,7 @@ bool on_fault(Fault fault, const void* address) {
         return true;
     }
     if (worker != nullptr) {
+        await_earlier_blocks(*worker);
         observe_kernel_end();
         stop(running_thread_text(*worker) +
              (fault == Fault::division ? " divided an integer by zero"

@@ -1,9 +1,8 @@
 #include "fiber.h"
 
-#include <algorithm>
+#include <cstdint>
 
 #include "../base/messages.h"
-#include "../base/sanitizers.h"
 #include "../base/system.h"
 #include "worker.h"
 
@@ -24,6 +23,7 @@ extern "C" void cuda_emu_begin();
 
 constexpr int kFrameWords = 7;
 constexpr int kEntryWord = 4;  // rbx
+constexpr int kFramePointerWord = 5;
 constexpr int kReturnWord = 6;
 asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     push %rbp
@@ -49,7 +49,8 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
 #elif defined(__aarch64__)
 
 constexpr int kFrameWords = 20;
-constexpr int kEntryWord = 0;    // x19
+constexpr int kEntryWord = 0;  // x19
+constexpr int kFramePointerWord = 10;
 constexpr int kReturnWord = 11;  // x30
 asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     stp x19, x20, [sp, #-160]!
@@ -89,48 +90,46 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
 namespace cuda_emu {
 namespace {
 
-// A GPU allows a thread 512 KiB. Only the pages that are used take memory.
-constexpr std::size_t kStackBytes = std::size_t{640} << 10U;
 constexpr std::size_t kGuardBytes = std::size_t{128} << 10U;
 
 }  // namespace
 
-Fiber* Fibers::take() {
-    if (spare_count_ > 0) return spare_[--spare_count_];
+Fiber Fibers::make() {
     const HooksOff off;
-    const Span memory = map_pages(kGuardBytes + kStackBytes, true);
+    // An odd number of pages, or the stacks would fight over the same few entries of the TLB.
+    const Span memory = map_pages(kGuardBytes + kStackBytes + page_bytes(), true);
     if (memory.bytes == 0 || !set_accessible({memory.begin, kGuardBytes}, false)) {
         stop(
             "the system has no memory left for a thread's stack: use smaller blocks, or raise "
             "`ulimit -v`");
     }
-    spare_.push_back(nullptr);
-    // Stacks that all began at the same place in a page would fight over the same cache sets.
-    return new Fiber{{memory.begin + kGuardBytes, kStackBytes - spare_.size() % 64 * 320}};
+    spare_.emplace_back();
+    return {memory.begin + kGuardBytes};
 }
 
-void restart(Fiber& fiber, void (*entry)()) {
-    char* top = fiber.stack.begin + fiber.stack.bytes;
-    if (fiber.saved != nullptr)
-        permit(fiber.saved, fiber.stack.bytes - fiber.stack.offset_of(fiber.saved));
+Fiber Fibers::start(void (*entry)()) {
+    const auto [stack, left_at] = spare_count_ > 0 ? spare_[--spare_count_] : make();
+    if (left_at != nullptr) permit(left_at, kStackBytes - span_of(stack, 0).offset_of(left_at));
+    // Stacks that all began at the same place in a page would fight over the same cache sets.
+    char* top = stack + kStackBytes - reinterpret_cast<std::uintptr_t>(stack) / 4096 % 64 * 320;
     using Word = void (*)();
     Word* frame = reinterpret_cast<Word*>(top) - kFrameWords;
-    std::fill_n(frame, kFrameWords, nullptr);
     frame[kEntryWord] = entry;
     frame[kReturnWord] = cuda_emu_begin;
-    fiber.saved = static_cast<void*>(frame);
+    frame[kFramePointerWord] = nullptr;
+    return {stack, static_cast<void*>(frame)};
 }
 
-void Fibers::jump(Fiber& from, Fiber& to) {
+void Fibers::jump(Fiber& from, const Fiber& to) {
     if constexpr (kSanitized) leaving_host_ = &from == &host;
-    leave_for({to.stack.begin, to.stack.bytes});
+    leave_for(&to == &host ? host_stack_ : Stack{to.stack, kStackBytes});
     cuda_emu_switch(&from.saved, to.saved);
     land();
 }
 
 void Fibers::land() {
     const Stack left = arrive();
-    if (kSanitized && leaving_host_) host.stack = span_of(left.bottom, left.bytes);
+    if (kSanitized && leaving_host_) host_stack_ = left;
 }
 
 }  // namespace cuda_emu

@@ -6,6 +6,7 @@
 #include "../base/messages.h"
 #include "../base/settings.h"
 #include "accesses.h"
+#include "team.h"
 
 #ifndef CUDA_EMU_SANITIZED
 
@@ -51,12 +52,21 @@ using cuda_emu::on_access;
 
 #define HOOK(kind, bytes)                                      \
     void __tsan_##kind##bytes(const void* address) {           \
-        on_access(address, bytes, AccessKind::kind);           \
+        on_access<bytes>(address, bytes, AccessKind::kind);    \
     }                                                          \
     void __tsan_unaligned_##kind##bytes(const void* address) { \
-        on_access(address, bytes, AccessKind::kind);           \
+        on_access<bytes>(address, bytes, AccessKind::kind);    \
     }
 #define HOOKS(kind) HOOK(kind, 1) HOOK(kind, 2) HOOK(kind, 4) HOOK(kind, 8) HOOK(kind, 16)
+
+// What rewriter/inline_windows.h puts in place of a plain hook.
+#define OUTSIDE(kind, bytes)                                                           \
+    void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {           \
+        cuda_emu::Window& window = cuda_emu::cuda_emu_inline_windows[slot];            \
+        on_access<bytes>(window.address_at(offset), bytes, AccessKind::kind, &window); \
+    }
+#define OUTSIDES(kind) \
+    OUTSIDE(kind, 1) OUTSIDE(kind, 2) OUTSIDE(kind, 4) OUTSIDE(kind, 8) OUTSIDE(kind, 16)
 
 #define ATOMIC_HOOK(T, name, result)                                                        \
     T name(volatile T* address, T value, int /*order*/) {                                   \
@@ -98,6 +108,8 @@ void __tsan_init() { cuda_emu::sees_every_access = true; }
 
 HOOKS(read)
 HOOKS(write)
+OUTSIDES(read)
+OUTSIDES(write)
 HOOKS(volatile_read)
 HOOKS(volatile_write)
 void __tsan_read_range(const void* address, std::size_t bytes) {
@@ -139,10 +151,11 @@ void __ubsan_handle_alignment_assumption() {}
 
 // Only a note, since a rotation by 0 shifts by the whole width and comes out the same either way.
 void __ubsan_handle_shift_out_of_bounds(const CheckedPlace* place) {
-    static const CheckedPlace* last = nullptr;
-    const cuda_emu::Worker* worker = cuda_emu::running_worker;
+    thread_local const CheckedPlace* last = nullptr;
+    cuda_emu::Worker* worker = cuda_emu::running_worker;
     if (worker == nullptr || std::exchange(last, place) == place) return;
     const cuda_emu::HooksOff off;
+    cuda_emu::await_earlier_blocks(*worker);
     cuda_emu::note_once(cuda_emu::format(
         "note: kernel '%s' shifts a number by its whole width or more, or by less than 0, at "
         "%s:%u. "

@@ -1,5 +1,6 @@
 // What the tools hear of a running program. The layers below call these, and tools/tools.cpp passes
-// each on to the tools that want it. All are called during a turn, with the hooks off.
+// each on to the tools that want it. All are called during a turn, with the hooks off. In a
+// stretch that may be shared, several workers call them at once.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +9,7 @@
 #include <memory>
 
 #include "../../include/cuda_emu/access.h"
+#include "../../include/cuda_emu/paths.h"
 #include "../base/work.h"
 #include "../memory/regions.h"
 
@@ -62,7 +64,23 @@ void observe_release(Region& region);
 
 // ---- Kernels ----
 
+enum class Pace : std::uint8_t {
+    watched,  // the checks for races and unset memory see the block, if they are on
+    careful,  // every access is still heard of
+    quick,    // those within a window are not
+};
+
+// How to run the blocks that come next.
+struct Stretch {
+    std::uint64_t end = 0;  // a position
+    Pace pace = Pace::watched;
+    bool may_be_shared = false;  // among a team
+    bool follows_paths = false;
+    bool keeps_warps_together = false;
+};
+
 void observe_kernel(const Worker& worker);
+Stretch observe_stretch(const Worker& worker);
 void observe_block(const Worker& worker);
 // When the kernel has ended, is about to stop the program, or looks as if it will never end.
 void observe_kernel_end();
@@ -77,11 +95,19 @@ void observe_store(const Worker& worker, const Access& access);
 [[noreturn]] void observe_misaligned(Worker& worker, const void* address, std::size_t alignment);
 void observe_heap_change();
 
-void observe_barrier();
+void observe_mark(Worker& worker, PathMark mark, const void* code);
+
+// These two may change the pace of the running block.
+void observe_slice(Worker& worker, bool spins_plainly);
+void observe_barrier(Worker& worker);
+
 void observe_warp_sync(unsigned warp, unsigned lanes);
 void observe_fence(unsigned thread, bool beyond_block);
 
 // ---- Host code ----
+
+// The program is about to end in a way that calls no handler.
+void observe_exit();
 
 // `callback` is the command that the code runs as, if any. Returns addresses at which the same
 // access needs no look until host_watch_version changes.

@@ -68,7 +68,8 @@ void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t ze
         on_access(from, bytes - zeros, AccessKind::read);
     }
     finish_store(worker);
-    on_access(to, bytes, AccessKind::write);
+    if (bytes > 0 && !worker.slice.is_on_stack(to))
+        access_in_kernel(worker, to, bytes, __builtin_return_address(0), AccessKind::write);
 
     const HooksOff off;
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes || worker.store.bytes == 0) {

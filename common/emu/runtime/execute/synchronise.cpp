@@ -11,8 +11,12 @@
 namespace cuda_emu {
 namespace {
 
-Worker& arrive_at(const Site& site) {
-    if (running_worker == nullptr) stop("host code called a device function at " + text_of(site));
+[[noreturn]] __attribute__((noinline)) void stop_host_code(Site site) {
+    stop("host code called a device function at " + text_of(site));
+}
+
+Worker& arrive_at(Site site) {
+    if (running_worker == nullptr) stop_host_code(site);
     Worker& worker = *running_worker;
     finish_store(worker);
     worker.threads[worker.running].site = site;
@@ -57,29 +61,44 @@ void finish_exchange(Worker& worker, unsigned warp_number, const Thread& member)
     observe_warp_sync(warp_number, member.mask);
 }
 
-}  // namespace
-
-Votes barrier(bool vote, Site site) {
+__attribute__((noinline)) void arrive_at_barrier(Site site) {
     Worker& own = arrive_at(site);
-    if (own.votes.all == 0) own.barrier_site = site;
+    if (own.barrier_site.file == nullptr) own.barrier_site = site;
     if (!same_place(site, own.barrier_site)) {
         const HooksOff off;
-        fail_kernel(own,
-                    format("%s waits at the barrier at %s, but other threads wait at a different "
-                           "barrier, at %s: "
-                           "all threads of a block must reach the same __syncthreads",
-                           running_thread_text(own).c_str(), text_of(site).c_str(),
-                           text_of(own.barrier_site).c_str()),
-                    cudaErrorLaunchFailure);
+        fail_kernel(
+            own,
+            format("%s waits at the barrier at %s, but other threads wait at a different "
+                   "barrier, at %s: all threads of a block must reach the same __syncthreads",
+                   running_thread_text(own).c_str(), text_of(site).c_str(),
+                   text_of(own.barrier_site).c_str()),
+            cudaErrorLaunchFailure);
     }
-    own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
     wait(own);
+}
+
+}  // namespace
+
+// Many kernels spend most of their time here, so the usual case is a jump to wait, and no more.
+void barrier(const char* file, int line, int position) {
+    Worker* own = running_worker;
+    if (own == nullptr || own->store.bytes > 0 || position != own->barrier_site.position ||
+        line != own->barrier_site.line || file != own->barrier_site.file)
+        return arrive_at_barrier(Site(position, file, line));
+    wait(*own);
+}
+
+Votes barrier_with_vote(bool vote, Site site) {
+    Worker& own = arrive_at(site);
+    own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
+    arrive_at_barrier(site);
     return own.last_votes;
 }
 
 void release_barrier(Worker& own) {
     const HooksOff off;
-    observe_barrier();
+    observe_barrier(own);
+    own.barrier_site.file = nullptr;
     own.last_votes = std::exchange(own.votes, {});
     for (unsigned w = 0; w < own.warp_count; ++w) own.warps[w].ready = own.warps[w].live;
 }

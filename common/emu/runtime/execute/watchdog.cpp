@@ -1,27 +1,43 @@
 #include "watchdog.h"
 
+#include <atomic>
+#include <chrono>
 #include <set>
 
 #include "../base/lasting.h"
 #include "../base/messages.h"
 #include "../base/source_lines.h"
 #include "../base/system.h"
+#include "team.h"
 
 namespace cuda_emu {
 namespace {
 
-constexpr std::clock_t kQuietTime = 2 * CLOCKS_PER_SEC;
-constexpr std::clock_t kLongestBlock = 3 * CLOCKS_PER_SEC;
+constexpr std::chrono::seconds kQuietTime{2};
+constexpr std::chrono::seconds kLongestBlock{3};
 
-struct Watch {
-    std::uint64_t blocks_done = 0;
-    std::clock_t since = 0;       // the kernel's CPU time when that was first seen
-    std::set<const char*> named;  // kernels
+// From then on, the timer is left for its next tick to stop, which makes a launch cheaper.
+constexpr std::uint64_t kManyLaunches = 1000;
+
+struct Named {
+    std::set<const char*> kernels;
 };
+
+double in_seconds(CpuTime time) { return std::chrono::duration<double>(time).count(); }
+
+std::uint64_t launches = 0;
+std::atomic<bool> is_watching{false};
+std::atomic<bool> is_ticking{false};
+
+void stop_timer() {
+    stop_ticking();
+    is_ticking = false;
+}
 
 // A loop that touches no memory never comes to a hook, so after a whole tick it is looked at from
 // here. That is safe, as it is then in the kernel's own code and holds no lock.
 void on_tick() {
+    if (!is_watching) return stop_timer();
     if (tick_is_due != 0 && running_worker != nullptr) {
         look_at_kernel(*running_worker);
     } else {
@@ -31,50 +47,47 @@ void on_tick() {
 
 const char* advice_for(const Worker& worker) {
     if (worker.polls.of_host) return "It seems to wait for the host to change a flag";
-    if (worker.slice.spun && worker.blocks_done + 1 < worker.grid->block_count())
+    if (worker.slice.spun && worker.position + 1 < worker.grid->block_count())
         return kBlocksCannotWait;
     return "If it is not meant to take so long, check what ends the loop there";
 }
 
-void name_long_block(const Worker& worker) {
+void name_long_block(Worker& worker) {
     observe_kernel_end();
     const std::string line = current_line();
     note(format("%s is still running after %d s%s%s. %s.", running_thread_text(worker).c_str(),
-                static_cast<int>(worker.cpu_time() / CLOCKS_PER_SEC), line.empty() ? "" : ", at ",
+                static_cast<int>(in_seconds(worker.cpu_time())), line.empty() ? "" : ", at ",
                 line.c_str(), advice_for(worker)));
 }
 
 }  // namespace
 
-Watchdog::Watchdog(const Worker& worker) {
-    if (!worker.stepped_aside) {
-        lasting<Watch>().blocks_done = 0;
-        lasting<Watch>().since = 0;
-    }
-    start_ticking(on_tick);
+Watchdog::Watchdog() {
+    is_watching = true;
+    if (!is_ticking.exchange(true)) start_ticking(on_tick);
 }
 
 Watchdog::~Watchdog() {
-    stop_ticking();
+    is_watching = false;
+    if (++launches < kManyLaunches) stop_timer();
     tick_is_due = 0;
     show_progress("");
 }
 
-void look_at_kernel(const Worker& worker) {
+// Of a team, only the worker with the earliest block speaks.
+void look_at_kernel(Worker& worker) {
     const HooksOff off;
     tick_is_due = 0;
-    Watch& watch = lasting<Watch>();
-    const std::clock_t now = worker.cpu_time();
-    if (std::exchange(watch.blocks_done, worker.blocks_done) != worker.blocks_done)
-        watch.since = now;
-    if (now - watch.since > kLongestBlock) {
-        if (watch.named.insert(worker.grid->name).second) name_long_block(worker);
-    } else if (now > kQuietTime && worker.blocks_done > 0 && errors_go_to_terminal()) {
-        const double share = static_cast<double>(worker.blocks_done) /
-                             static_cast<double>(worker.grid->block_count());
+    const CpuTime now = worker.cpu_time();
+    if (worker.seen_since == CpuTime{}) worker.seen_since = now;
+    if (!is_earliest(worker)) return;
+    if (now - worker.seen_since > kLongestBlock) {
+        if (lasting<Named>().kernels.insert(worker.grid->name).second) name_long_block(worker);
+    } else if (now > kQuietTime && worker.position > 0 && errors_go_to_terminal()) {
+        const double share =
+            static_cast<double>(worker.position) / static_cast<double>(worker.grid->block_count());
         show_progress(format("kernel '%.30s': %d%% done, about %.0f s to go", worker.grid->name,
-                             static_cast<int>(100 * share),
-                             static_cast<double>(now) / CLOCKS_PER_SEC * (1 - share) / share));
+                             static_cast<int>(100 * share), in_seconds(now) * (1 - share) / share));
     }
 }
 

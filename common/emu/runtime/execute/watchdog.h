@@ -10,14 +10,14 @@ namespace cuda_emu {
 // Watches for as long as it lives.
 class Watchdog {
   public:
-    explicit Watchdog(const Worker& worker);
+    Watchdog();
     Watchdog(const Watchdog&) = delete;
     Watchdog& operator=(const Watchdog&) = delete;
     ~Watchdog();
 };
 
 // A timer sets this, and the kernel's next access calls look_at_kernel.
-inline volatile std::sig_atomic_t tick_is_due = 0;
-void look_at_kernel(const Worker& worker);
+inline thread_local volatile std::sig_atomic_t tick_is_due = 0;
+void look_at_kernel(Worker& worker);
 
 }  // namespace cuda_emu

@@ -1,19 +1,19 @@
 #include "worker.h"
 
-#include <cstring>
+#include <chrono>
+
+#include "../../include/cuda_emu/paths.h"
 
 #include "../base/messages.h"
 #include "../base/settings.h"
 #include "../base/source_lines.h"
-#include "../memory/variables.h"
 #include "accesses.h"
 #include "synchronise.h"
+#include "team.h"
 #include "watchdog.h"
 
-uint3 threadIdx;
-uint3 blockIdx;
-dim3 blockDim;
-dim3 gridDim;
+CUDA_EMU_PER_THREAD uint3 threadIdx;
+CUDA_EMU_PER_THREAD uint3 blockIdx;
 
 namespace cuda_emu {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 // A multiple of 1 to 12, so that a short loop leaves the same trail in every slice.
 constexpr int kSliceAccesses = 27720;
 constexpr unsigned kSlicesBetweenPauses = 64;
-constexpr std::clock_t kLongestStall = 5 * CLOCKS_PER_SEC;
+constexpr std::chrono::seconds kLongestStall{5};
 constexpr unsigned kNobody = ~0U;
 
 unsigned lowest(unsigned lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
@@ -50,18 +50,22 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
             "%s: %s waits at %s, with mask 0x%08x, for lane %u, which never comes: it waits at %s",
             running_block_text(worker).c_str(),
             thread_text(*worker.grid, warp_number * kWarpLanes + lowest(warp.exchanging)).c_str(),
-            text_of(waiter.site).c_str(), waiter.mask, absent, text_of(lanes[absent].site).c_str()),
+            text_of(waiter.site).c_str(), waiter.mask, absent,
+            text_of((warp.exchanging >> absent & 1U) != 0 ? lanes[absent].site
+                                                          : worker.barrier_site)
+                .c_str()),
         cudaErrorLaunchFailure);
 }
 
 void fail_if_stalled(Worker& worker) {
-    const std::clock_t now = worker.cpu_time();
+    if (!worker.progressed && !worker.may_end) await_earlier_blocks(worker);
+    const CpuTime now = worker.cpu_time();
     if (worker.progressed || worker.may_end) worker.stalled_since = now;
     worker.progressed = worker.may_end = false;
     if (now - worker.stalled_since <= kLongestStall) return;
 
     const HooksOff off;
-    const bool others_to_come = worker.blocks_done + 1 < worker.grid->block_count();
+    const bool others_to_come = worker.position + 1 < worker.grid->block_count();
     fail_kernel(worker,
                 running_block_text(worker) +
                     " is spinning on memory that none of its threads will change. " +
@@ -91,34 +95,53 @@ bool start_round(Worker& worker) {
     return live != 0;
 }
 
-unsigned choose_thread(Worker& worker) {
+CUDA_EMU_INLINE unsigned take_ready_lane(Worker& worker, unsigned warp_number) {
+    unsigned& ready = worker.warps[warp_number].ready;
+    const unsigned lane = worker.reversed ? highest(ready) : lowest(ready);
+    ready &= ~(1U << lane);
+    return warp_number * kWarpLanes + lane;
+}
+
+__attribute__((noinline)) unsigned choose_warp_and_thread(Worker& worker) {
     do {
         for (; worker.turn < worker.warp_count; ++worker.turn) {
             const unsigned w = worker.reversed ? worker.warp_count - 1 - worker.turn : worker.turn;
             Warp& warp = worker.warps[w];
             if (warp.ready == 0 && warp.converging != 0) release_earliest_converging(worker, w);
-            if (warp.ready == 0) continue;
-            const unsigned lane = worker.reversed ? highest(warp.ready) : lowest(warp.ready);
-            warp.ready &= ~(1U << lane);
-            return w * kWarpLanes + lane;
+            if (warp.ready != 0) return take_ready_lane(worker, w);
         }
     } while (start_round(worker));
     return kNobody;
 }
 
-void become(Worker& worker, unsigned number) {
+// After the running thread.
+CUDA_EMU_INLINE unsigned choose_thread(Worker& worker) {
+    const unsigned warp = worker.running / kWarpLanes;
+    return worker.warps[warp].ready != 0 ? take_ready_lane(worker, warp)
+                                         : choose_warp_and_thread(worker);
+}
+
+CUDA_EMU_INLINE void become(Worker& worker, unsigned number) {
     worker.running = number;
-    threadIdx = worker.threads[number].index;
-    worker.slice.begin(worker.threads[number].fiber->stack, kSliceAccesses);
+    threadIdx = worker.resumptions[number].index;
+    // A block's stacks are more than the nearest cache holds.
+    const char* later_stack = static_cast<const char*>(worker.resumptions[number + 2].fiber.saved);
+    for (std::size_t line = 0; line < 3; ++line) __builtin_prefetch(later_stack + 64 * line);
+    worker.slice.begin(worker.resumptions[number].fiber.stack, kSliceAccesses);
 }
 
 [[noreturn]] void run_threads();
 
-void switch_to(Worker& worker, unsigned number, Fiber& from) {
-    Fiber*& fiber = worker.threads[number].fiber;
-    if (fiber == nullptr) restart(*(fiber = worker.fibers.take()), run_threads);
+CUDA_EMU_INLINE void switch_to(Worker& worker, unsigned number, Fiber& from) {
+    Fiber& fiber = worker.resumptions[number].fiber;
+    if (fiber.stack == nullptr) fiber = worker.fibers.start(run_threads);
     become(worker, number);
-    if (fiber != &from) worker.fibers.jump(from, *fiber);
+    if (&fiber != &from) worker.fibers.jump(from, fiber);
+}
+
+__attribute__((noinline)) void wait_for_anyone(Worker& worker) {
+    Fiber& own = worker.resumptions[worker.running].fiber;
+    switch_to(worker, choose_thread(worker), own);
 }
 
 void end_thread(Worker& worker) {
@@ -141,23 +164,21 @@ void run_threads() {
         end_thread(worker);
 
         const unsigned next = choose_thread(worker);
-        Fiber* own = std::exchange(worker.threads[worker.running].fiber, nullptr);
-        if (next != kNobody && worker.threads[next].fiber == nullptr) {
-            worker.threads[next].fiber = own;
+        Fiber own = std::exchange(worker.resumptions[worker.running].fiber, {});
+        if (next != kNobody && worker.resumptions[next].fiber.stack == nullptr) {
+            worker.resumptions[next].fiber = own;
             become(worker, next);
         } else {
-            worker.fibers.give_back(own);
-            if (next == kNobody) worker.fibers.jump(*own, worker.fibers.host);
-            switch_to(worker, next, *own);
+            if (next == kNobody)
+                worker.fibers.jump(worker.fibers.give_back(own), worker.fibers.host);
+            switch_to(worker, next, worker.fibers.give_back(own));
         }
     }
 }
 
 void begin_block(Worker& worker) {
     const Grid& grid = *worker.grid;
-    worker.block =
-        worker.reversed ? grid.block_count() - 1 - worker.blocks_done : worker.blocks_done;
-    blockIdx = index_in(grid.blocks, worker.block);
+    worker.block = worker.reversed ? grid.block_count() - 1 - worker.position : worker.position;
     worker.shared.begin_block(grid.dynamic_shared_bytes, grid.most_shared_bytes);
     for (unsigned w = 0; w < worker.warp_count; ++w) {
         const unsigned left = worker.thread_count - w * kWarpLanes;
@@ -166,33 +187,46 @@ void begin_block(Worker& worker) {
     }
     worker.turn = 0;
     worker.votes = {};
+    worker.barrier_site.file = nullptr;
     worker.progressed = true;
+    worker.slices = 0;
+    worker.seen_since = {};
     observe_block(worker);
 }
 
-// Runs the block from the given thread on. Returns whether it has ended.
-bool run_block(Worker& worker, unsigned thread) {
+// Runs the block from the given thread on.
+void run_block(Worker& worker, unsigned thread) {
+    blockIdx = index_in(worker.grid->blocks, worker.block);
+    follows_paths = worker.stretch.follows_paths;
     running_worker = &worker;
     switch_to(worker, thread, worker.fibers.host);
     running_worker = nullptr;
-    if (worker.stepped_aside) return false;
-    ++worker.blocks_done;
-    if (worker.fault == cudaSuccess) return true;
+    follows_paths = false;
+    if (worker.stepped_aside) return;
+    ++worker.position;
+    if (worker.fault == cudaSuccess) return;
     worker.store = {};
     worker.pipeline = {};
     for (unsigned i = 0; i < worker.thread_count; ++i) {
-        if (Fiber* fiber = std::exchange(worker.threads[i].fiber, nullptr))
+        if (const Fiber fiber = std::exchange(worker.resumptions[i].fiber, {});
+            fiber.stack != nullptr)
             worker.fibers.give_back(fiber);
     }
-    return true;
 }
 
-// A read with no hook would find its chunk closed. The fault is mended, but a debugger stops at it.
-void open_arguments(const Grid& grid) {
-    for (const void* word : grid.argument_words()) {
-        Region* region = find_region(word);
-        if (region != nullptr && !region->freed) open(*region, region->span);
-    }
+// A thread that spins on a flag would never let its writer run. But the profile wants a warp's
+// lanes to pause in one place, and says when.
+bool should_pause(Worker& worker) {
+    if (std::exchange(worker.must_pause, false)) return true;
+    const Slice& slice = worker.slice;
+    const std::uintptr_t trail = slice.trail + worker.position;
+    const bool repeats = std::exchange(worker.threads[worker.running].last_trail, trail) == trail;
+    worker.progressed = worker.progressed || !repeats;
+    worker.may_end = worker.may_end || slice.may_end || !slice.spun;
+    const HooksOff off;
+    observe_slice(worker, repeats && !slice.spun && !slice.may_end);
+    if (worker.stretch.keeps_warps_together) return repeats && worker.grid->traits.may_wait;
+    return repeats || ++worker.slices % kSlicesBetweenPauses == 0;
 }
 
 }  // namespace
@@ -203,63 +237,85 @@ std::vector<const void*> Grid::argument_words() const {
     return words;
 }
 
+CUDA_EMU_PER_THREAD bool follows_paths = false;
+
 bool in_kernel() { return running_worker != nullptr; }
 unsigned lane() { return running_worker != nullptr ? running_worker->running % kWarpLanes : 0; }
 
-void start_kernel(Worker& worker, const Grid& grid) {
+void begin_declaration() {
+    if (running_worker != nullptr) running_worker->is_declaring = true;
+}
+
+bool is_declared(const volatile void* address) {
+    Worker* worker = running_worker;
+    if (worker == nullptr) return false;
+    worker->is_declaring = false;
+    return worker->shared.holds(address);
+}
+
+void prepare_worker(Worker& worker, const Grid& grid) {
     worker.grid = &grid;
     worker.reversed = settings().reversed;
-    worker.thread_count = grid.threads.x * grid.threads.y * grid.threads.z;
+    worker.thread_count = grid.thread_count();
     worker.warp_count = (worker.thread_count + kWarpLanes - 1) / kWarpLanes;
-    worker.blocks_done = 0;
+    worker.position = 0;
+    worker.stretch = {};
     worker.fault = cudaSuccess;
-    worker.earlier_cpu_time = 0;
+    worker.earlier_cpu_time = {};
+    worker.resumed_at = {};
     worker.polls = {};
-    for (unsigned i = 0; i < worker.thread_count; ++i)
-        worker.threads[i].index = index_in(grid.threads, i);
-    gridDim = grid.blocks;
-    blockDim = grid.threads;
-    observe_kernel(worker);
+    unsigned thread = 0;
+    for (unsigned z = 0; z < grid.threads.z; ++z) {
+        for (unsigned y = 0; y < grid.threads.y; ++y) {
+            for (unsigned x = 0; x < grid.threads.x; ++x, ++thread) {
+                worker.resumptions[thread].index = {x, y, z};
+                worker.threads[thread].last_trail = 0;
+            }
+        }
+    }
 }
 
-bool run_kernel(Worker& worker) {
-    const Grid& grid = *worker.grid;
-    show_device_values(grid.device);
-    if (grid.has_unhooked_reads) open_arguments(grid);
-    worker.resumed_at = std::clock();
-    const Watchdog watchdog(worker);
-
-    bool goes_on = !std::exchange(worker.stepped_aside, false) || run_block(worker, worker.running);
-    while (goes_on && worker.fault == cudaSuccess && worker.blocks_done < grid.block_count()) {
-        begin_block(worker);
-        goes_on = run_block(worker, choose_thread(worker));
-    }
-    if (goes_on) {
-        observe_kernel_end();
-    } else {
-        worker.earlier_cpu_time = worker.cpu_time();
-    }
-    return goes_on;
+void run_next_block(Worker& worker) {
+    begin_block(worker);
+    run_block(worker, choose_warp_and_thread(worker));
 }
 
+void resume_block(Worker& worker) {
+    worker.stepped_aside = false;
+    worker.resumed_at = {};
+    run_block(worker, worker.running);
+}
+
+// The usual case calls nothing but the switch, and so has no registers to save.
 void wait(Worker& worker) {
-    Fiber& own = *worker.threads[worker.running].fiber;
-    switch_to(worker, choose_thread(worker), own);
+    const unsigned next = worker.running + 1;
+    unsigned& ready = worker.warps[worker.running / kWarpLanes].ready;
+    if ((ready & (0 - ready)) != std::uint64_t{2} << worker.running % kWarpLanes ||
+        worker.reversed || worker.resumptions[next].fiber.stack == nullptr)
+        return wait_for_anyone(worker);
+    ready &= ready - 1;
+    Fiber& own = worker.resumptions[worker.running].fiber;
+    become(worker, next);
+    worker.fibers.jump(own, worker.resumptions[next].fiber);
 }
 
-// A thread that spins on a flag would never let its writer run, so it is paused.
 void end_slice(Worker& worker) {
     finish_store(worker);
-    const Slice& slice = worker.slice;
-    const bool repeats =
-        std::exchange(worker.threads[worker.running].last_trail, slice.trail) == slice.trail;
-    worker.progressed = worker.progressed || !repeats;
-    worker.may_end = worker.may_end || slice.may_end || !slice.spun;
-    if (repeats || ++worker.slices % kSlicesBetweenPauses == 0) {
+    if (should_pause(worker)) {
         worker.warps[worker.running / kWarpLanes].paused |= 1U << worker.running % kWarpLanes;
         wait(worker);
     }
     become(worker, worker.running);
+}
+
+void hear_mark(PathMark mark) {
+    Worker* worker = running_worker;
+    if (worker == nullptr) return;
+    {
+        const HooksOff off;
+        observe_mark(*worker, mark, __builtin_return_address(0));
+    }
+    if (worker->must_pause) end_slice(*worker);
 }
 
 void spin() {
@@ -271,21 +327,23 @@ void spin() {
 }
 
 void step_aside(Worker& worker) {
+    if (worker.is_in_team) return;
     finish_store(worker);
     look_at_kernel(worker);
     const Slice slice = worker.slice;
     worker.stepped_aside = true;
-    worker.fibers.jump(*worker.threads[worker.running].fiber, worker.fibers.host);
+    worker.fibers.jump(worker.resumptions[worker.running].fiber, worker.fibers.host);
     worker.slice = slice;
 }
 
 void abandon_kernel(Worker& worker, cudaError_t fault) {
     worker.fault = fault;
-    worker.fibers.jump(*worker.threads[worker.running].fiber, worker.fibers.host);
+    worker.fibers.jump(worker.resumptions[worker.running].fiber, worker.fibers.host);
     __builtin_unreachable();
 }
 
 void fail_kernel(Worker& worker, const std::string& message, cudaError_t fault) {
+    await_earlier_blocks(worker);
     report_mistake(message);
     abandon_kernel(worker, fault);
 }

@@ -1,16 +1,16 @@
-// Runs a kernel: its blocks one at a time, and a block's threads one at a time. A thread runs until
-// it ends or has to wait, and a warp runs until none of its lanes can, so the outcome is the same
-// on every run.
+// Runs blocks one at a time, and a block's threads one at a time. A thread runs until it ends or
+// has to wait, and a warp runs until none of its lanes can, so the outcome is the same on every
+// run.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <ctime>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "../../include/cuda_emu/synchronise.h"
+#include "../base/system.h"
 #include "../memory/shared.h"
 #include "fiber.h"
 #include "observer.h"
@@ -32,7 +32,11 @@ struct Grid {
     const char* name = "";
     void (*body)(const void* arguments) = nullptr;
     std::string arguments;  // their bytes
+    const char* mangled_body = nullptr;
     bool has_unhooked_reads = false;
+    bool is_for_debugger = false;
+    Traits traits{};
+    std::vector<Elements> elements;
     dim3 blocks;
     dim3 threads;
     std::size_t dynamic_shared_bytes = 0;
@@ -40,13 +44,18 @@ struct Grid {
     int device = 0;
 
     std::uint64_t block_count() const { return std::uint64_t{blocks.x} * blocks.y * blocks.z; }
+    unsigned thread_count() const { return threads.x * threads.y * threads.z; }
     std::vector<const void*> argument_words() const;
 };
 
-struct Thread {
+// What a switch to a thread needs, kept small so that a block's fit in the cache.
+struct alignas(32) Resumption {
+    Fiber fiber;  // none until it starts
     uint3 index{};
-    Fiber* fiber = nullptr;  // null until it starts
-    Site site;               // where it waits
+};
+
+struct Thread {
+    Site site;  // where it waits for other lanes
     Exchange exchange = Exchange::wait;
     unsigned mask = 0;
     unsigned source = 0;
@@ -66,16 +75,19 @@ struct Warp {
 
 // A thread's run of accesses. At the end of one that it keeps repeating, it makes way for others.
 struct Slice {
-    Span stack;
-    int accesses_left = 0;
+    const char* stack = nullptr;
     std::uintptr_t trail = 0;  // the sum of the addresses used
-    bool spun = false;         // on an atomic or a volatile
-    bool may_end = false;      // it changed memory, or read what the host can change
+    int accesses_left = 0;
+    bool spun = false;     // on an atomic or a volatile
+    bool may_end = false;  // it changed memory, or read what the host can change
 
-    void begin(const Span& own_stack, int accesses) {
+    bool is_on_stack(const void* address) const {
+        return span_of(stack, 0).offset_of(address) < kStackBytes;
+    }
+    void begin(const char* own_stack, int accesses) {
         stack = own_stack;
-        accesses_left = accesses;
         trail = 0;
+        accesses_left = accesses;
         spun = may_end = false;
     }
     void count(const void* address) {
@@ -93,26 +105,33 @@ struct Polls {
 };
 
 struct Worker {
+    unsigned number =
+        0;  // in the team. The one that leads, and that runs all watched blocks, is 0.
+
     // The kernel.
     const Grid* grid = nullptr;
     bool reversed = false;
     unsigned thread_count = 0;
     unsigned warp_count = 0;
-    std::uint64_t blocks_done = 0;
+    std::uint64_t position = 0;  // of its block, in the order of running
+    Stretch stretch;
+    bool is_in_team = false;
+    std::uint64_t batch = 0;  // there, the first position of those that it has taken
     cudaError_t fault = cudaSuccess;
     bool stepped_aside = false;
-    std::clock_t earlier_cpu_time = 0;
-    std::clock_t resumed_at = 0;
+    CpuTime earlier_cpu_time{};
+    CpuTime resumed_at{};  // 0 until the time is first asked for, since asking is slow
 
     // The block.
     std::uint64_t block = 0;  // its number in the grid
     unsigned turn = 0;        // how many warps have had their turn in this round
     Votes votes{};
     Votes last_votes{};
-    Site barrier_site;
+    Site barrier_site;  // with no file until a thread has come
     bool progressed = false;
     bool may_end = false;  // a thread repeats itself, but need not be waiting
-    std::clock_t stalled_since = 0;
+    CpuTime stalled_since{};
+    CpuTime seen_since{};  // by the watchdog; 0 until then
     unsigned slices = 0;
     Polls polls;
     SharedMemory shared;
@@ -121,15 +140,22 @@ struct Worker {
     // The running thread.
     unsigned running = 0;
     Slice slice;
+    bool is_declaring = false;
+    bool must_pause = false;  // at its next access or mark
     Access store;  // one that the tools have yet to hear the result of, unless its bytes are 0
     std::uint64_t before_store = 0;
 
     Fibers fibers;
     Warp warps[kMostWarps];
+    Resumption resumptions[kMostThreads + 2];  // two more, to look ahead to
     Thread threads[kMostThreads];
 
     // Of this kernel alone.
-    std::clock_t cpu_time() const { return earlier_cpu_time + std::clock() - resumed_at; }
+    CpuTime cpu_time() {
+        const CpuTime now = cpu_time_of_thread();
+        if (resumed_at == CpuTime{}) resumed_at = now;
+        return earlier_cpu_time + now - resumed_at;
+    }
 };
 
 // Null except while this host thread runs a kernel's own code.
@@ -147,10 +173,10 @@ class HooksOff {
     Worker* worker_;
 };
 
-// The grid must outlive the kernel.
-void start_kernel(Worker& worker, const Grid& grid);
-// Returns true when the kernel has ended, and false if it has stepped aside. Call it again then.
-bool run_kernel(Worker& worker);
+void prepare_worker(Worker& worker, const Grid& grid);
+// Each returns when the block has ended, has failed, or has stepped aside.
+void run_next_block(Worker& worker);
+void resume_block(Worker& worker);
 
 // ---- For the running thread ----
 
@@ -174,7 +200,6 @@ std::string running_block_text(const Worker& worker);
 std::string running_thread_text(const Worker& worker);
 
 inline constexpr const char* kBlocksCannotWait =
-    "Blocks run one at a time here, and on a GPU in no promised order, so one must not wait for "
-    "another";
+    "A GPU runs blocks in no promised order, and not all at once, so one must not wait for another";
 
 }  // namespace cuda_emu

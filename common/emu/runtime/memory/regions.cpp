@@ -101,7 +101,6 @@ void remember_open(Map& map, const OpenRun& run) {
             return;
         }
     }
-    if (map.opened.size() == kMostOpenRuns) close_chunks();
     map.opened.push_back(run);
     ++run.region->open_runs;
 }
@@ -112,7 +111,8 @@ void make_accessible(Map& map, OpenRun run) {
     Region& region = *run.region;
     const std::size_t most_runs = std::min(region.chunks.size() / 4 + 1, kMostRunsOfRegion);
     if (region.open_runs > most_runs) return;
-    if (region.open_runs == most_runs) run = {&region, 0, region.chunks.size()};
+    if (region.open_runs == most_runs || map.opened.size() >= kMostOpenRuns)
+        run = {&region, 0, region.chunks.size()};
     remember_open(map, run);
     if (run.end_chunk - run.first_chunk == region.chunks.size()) region.open_runs = most_runs + 1;
     if (!set_accessible(pages_of(run), true))
@@ -159,7 +159,8 @@ Region* allocate(Space space, std::size_t bytes, std::string name) {
     forbid(padding_of(region).begin, padding_of(region).bytes);
     if (space == Space::device) {
         device().used_bytes += bytes;
-        region.chunks.resize(round_up(region.pages.bytes, kChunkBytes) / kChunkBytes);
+        region.chunks = std::vector<std::atomic<Chunk>>(round_up(region.pages.bytes, kChunkBytes) /
+                                                        kChunkBytes);
     }
     const char* start = region.mapping.begin;
     return &(map.regions[start] = std::move(region));
@@ -180,6 +181,7 @@ void release(Region& region) {
         map.regions.erase(region.span.begin);
         return;
     }
+    close_chunks();
     if (region.space == Space::device) device(region.device).used_bytes -= region.span.bytes;
     region.freed = true;
     region.race_shadow = {};
@@ -210,15 +212,18 @@ void release_all(int device) {
 void open_chunks(Region& region, const Span& part) {
     const OpenRun run = {&region, region.pages.offset_of(part.begin) / kChunkBytes,
                          region.pages.offset_of(part.end() - 1) / kChunkBytes + 1};
+    const std::lock_guard lock(memory_mutex);
     const auto is_open = [](Chunk chunk) { return chunk == Chunk::open; };
     if (std::all_of(&region.chunks[run.first_chunk], region.chunks.data() + run.end_chunk, is_open))
         return;
     if (region.guarded) make_accessible(lasting<Map>(), run);
     for (std::size_t i = run.first_chunk; i < run.end_chunk; ++i) {
-        if (std::exchange(region.chunks[i], Chunk::open) != Chunk::fresh) continue;
-        const Span chunk = pages_of({&region, i, i + 1});  // only now, so unused memory is free
-        char* begin = std::max(chunk.begin, region.span.begin);
-        std::memset(begin, kPoison, std::min(chunk.end(), region.span.end()) - begin);
+        if (region.chunks[i] == Chunk::fresh) {
+            const Span chunk = pages_of({&region, i, i + 1});  // only now, so unused memory is free
+            char* begin = std::max(chunk.begin, region.span.begin);
+            std::memset(begin, kPoison, std::min(chunk.end(), region.span.end()) - begin);
+        }
+        region.chunks[i] = Chunk::open;
     }
 }
 
@@ -226,7 +231,7 @@ void close_chunks() {
     std::vector<OpenRun>& opened = lasting<Map>().opened;
     for (const OpenRun& run : opened) {
         set_accessible(pages_of(run), false);
-        Chunk* chunks = run.region->chunks.data();
+        std::atomic<Chunk>* chunks = run.region->chunks.data();
         std::replace(chunks + run.first_chunk, chunks + run.end_chunk, Chunk::open, Chunk::closed);
         run.region->open_runs = 0;
     }

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -35,12 +36,12 @@ struct Region {
     bool freed = false;
 
     // Of an allocation.
-    Span mapping;               // with the margins
-    Span pages;                 // without them
-    bool guarded = false;       // the margins and the closed chunks are forbidden
-    std::vector<Chunk> chunks;  // of device memory, from the start of `pages`
+    Span mapping;                            // with the margins
+    Span pages;                              // without them
+    bool guarded = false;                    // the margins and the closed chunks are forbidden
+    std::vector<std::atomic<Chunk>> chunks;  // of device memory, from the start of `pages`
 
-    std::size_t open_runs = 0;  // during this command
+    std::size_t open_runs = 0;  // since it was last closed
 
     // Of a variable. See variables.h.
     const char* identifier = nullptr;
@@ -64,6 +65,9 @@ struct Region {
     bool starts_unset() const { return !host_may_touch() && !is_variable; }
 };
 
+// The workers of a team hold this to change a map or a tool's records, and to search a map.
+inline std::mutex memory_mutex;
+
 // Regions that do not overlap, by the first byte of their memory or margins.
 using RegionMap = std::map<const char*, Region>;
 Region* find_in(RegionMap& regions, const void* address);
@@ -81,6 +85,7 @@ Region& adopt(Space space, Span span, std::string name);
 void release(Region& region);
 void release_all(int device);
 
+// It takes memory_mutex.
 void open_chunks(Region& region, const Span& part);
 void close_chunks();
 
@@ -88,7 +93,9 @@ inline void open(Region& region, const Span& part) {
     if (region.chunks.empty()) return;
     const std::size_t first = region.pages.offset_of(part.begin) / kChunkBytes;
     const std::size_t last = region.pages.offset_of(part.end() - 1) / kChunkBytes;
-    if (first != last || region.chunks[first] != Chunk::open) open_chunks(region, part);
+    if (last - first > 1 || region.chunks[first] != Chunk::open ||
+        region.chunks[last] != Chunk::open)
+        open_chunks(region, part);
 }
 
 // Counts the changes after which an access by host code may need a second look. While it is 0 none

@@ -10,10 +10,16 @@
 #include <vector>
 
 #include "../base/messages.h"
+#include "../base/span.h"
 
 namespace cuda_emu {
 
 inline constexpr std::size_t kShadowPageBytes = 4096;
+
+inline Span page_at(const Span& whole, std::size_t offset) {
+    const std::size_t start = offset - offset % kShadowPageBytes;
+    return {whole.begin + start, std::min(kShadowPageBytes, whole.bytes - start)};
+}
 
 // A tool derives its record of one page from this.
 struct ShadowPage {

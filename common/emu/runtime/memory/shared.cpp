@@ -18,30 +18,23 @@ struct OutsideFunctions {
 
 }  // namespace
 
-alignas(1024) char dynamic_shared_memory[kMostDynamicBytes + kFarthestStray];
-
 void declare_outside_functions(const Variable& variable) {
     lasting<OutsideFunctions>().all.push_back(variable);
 }
 
+bool has_shared_outside_functions() { return !lasting<OutsideFunctions>().all.empty(); }
+
 void SharedMemory::begin_block(std::size_t dynamic_bytes, std::size_t most_bytes) {
-    if (dynamic_.span.begin == nullptr || dynamic_.span.bytes != dynamic_bytes) {
+    if (dynamic_.span.begin != cuda_emu_dynamic_shared || dynamic_.span.bytes != dynamic_bytes) {
         dynamic_ = {};
-        dynamic_.span = {dynamic_shared_memory, dynamic_bytes};
+        dynamic_.span = {cuda_emu_dynamic_shared, dynamic_bytes};
         dynamic_.space = Space::shared;
         dynamic_.name = "the dynamic shared memory";
     }
-    std::memset(dynamic_shared_memory, kPoison, dynamic_bytes);
+    std::memset(cuda_emu_dynamic_shared, kPoison, dynamic_bytes);
     of_block_.clear();
     room_bytes_ = std::min(most_bytes - dynamic_bytes, kMostStaticSharedBytes);
     for (const Variable& variable : lasting<OutsideFunctions>().all) bring_to_life(variable);
-}
-
-bool SharedMemory::holds(const Variable& variable) const {
-    for (const Region* region : of_block_) {
-        if (region->span.begin == variable.address) return true;
-    }
-    return false;
 }
 
 bool SharedMemory::add(const Variable& variable) {
@@ -54,7 +47,8 @@ bool SharedMemory::add(const Variable& variable) {
 void SharedMemory::bring_to_life(const Variable& variable) {
     const Span span = span_of(variable.address, variable.bytes);
     Region& region = known_[span.begin];
-    if (region.identifier == nullptr) {
+    if (region.identifier != variable.name || region.span.bytes != span.bytes) {
+        region = {};
         region.span = span;
         region.space = Space::shared;
         region.name = format("the __shared__ variable '%s'", variable.name);
@@ -66,7 +60,7 @@ void SharedMemory::bring_to_life(const Variable& variable) {
 }
 
 Region* SharedMemory::nearest(const void* address) {
-    if (span_of(dynamic_shared_memory, sizeof dynamic_shared_memory).holds(address))
+    if (span_of(cuda_emu_dynamic_shared, kMostDynamicBytes + kFarthestStray).holds(address))
         return &dynamic_;
     Region* nearest = nullptr;
     std::size_t least = kFarthestStray;
@@ -83,3 +77,6 @@ Region* SharedMemory::nearest(const void* address) {
 }
 
 }  // namespace cuda_emu
+
+alignas(1024) CUDA_EMU_PER_THREAD
+    char cuda_emu_dynamic_shared[cuda_emu::kMostDynamicBytes + cuda_emu::kFarthestStray];

@@ -11,15 +11,24 @@ namespace cuda_emu {
 inline constexpr std::size_t kMostStaticSharedBytes = std::size_t{48} << 10U;
 
 // Every block has these, since no thread passes their declarations.
+// The host's threads do not each have their own, so one thread then runs all blocks.
 void declare_outside_functions(const Variable& variable);
+bool has_shared_outside_functions();
 
 class SharedMemory {
   public:
     // Forgets the last block's variables, and poisons this one's.
     void begin_block(std::size_t dynamic_bytes, std::size_t most_bytes);
 
+    bool is_used() const { return !of_block_.empty() || dynamic_.span.bytes > 0; }
+
     // Every thread passes a declaration, and the first of a block brings the variable to life.
-    bool holds(const Variable& variable) const;
+    bool holds(const volatile void* address) const {
+        for (const Region* region : of_block_) {
+            if (region->span.begin == address) return true;
+        }
+        return false;
+    }
     // False if there is no room.
     bool add(const Variable& variable);
 

@@ -8,6 +8,7 @@
 #include "../base/devices.h"
 #include "../base/lasting.h"
 #include "../execute/host_code.h"
+#include "../execute/kernel.h"
 #include "../memory/variables.h"
 
 namespace cuda_emu {
@@ -95,6 +96,20 @@ bool perform(const Marker& marker, const Command& /*command*/) {
     return true;
 }
 
+// Closing device memory and opening it again is most of the cost of a tiny launch. After many of
+// those it stays open until another kind of command, or until a hook sees host code touch it.
+bool may_stay_open(const Command& command) {
+    constexpr std::uint64_t kMostThreadsOfTiny = 4096;
+    constexpr std::uint64_t kManyLaunches = 1000;
+    static std::uint64_t tiny_launches = 0;
+    const Grid* grid = std::get_if<Grid>(&command.action);
+    if (grid == nullptr || !sees_every_access ||
+        grid->block_count() > kMostThreadsOfTiny / grid->thread_count())
+        return false;
+    if (++tiny_launches == kManyLaunches) ++host_watch_version;
+    return tiny_launches >= kManyLaunches;
+}
+
 }  // namespace
 
 bool execute(Command& command) {
@@ -102,7 +117,7 @@ bool execute(Command& command) {
     const bool ended =
         std::visit([&](const auto& action) { return perform(action, command); }, command.action);
     observe_command_end();
-    close_chunks();
+    if (!may_stay_open(command)) close_chunks();
     if (!sees_every_access) show_host_values();  // since no hook will do it when they are needed
     return ended;
 }

@@ -16,7 +16,6 @@ namespace {
 constexpr std::chrono::milliseconds kLongestLag{50};
 
 struct Streams {
-    std::uint64_t created = 0;
     std::uint64_t numbered = 0;
     std::map<int, Stream> legacy;
     std::map<std::pair<std::thread::id, int>, Stream> per_thread;
@@ -29,7 +28,7 @@ struct Streams {
 
 Stream::Stream(int device, Kind kind, const char* name, const void* creation)
     : device_(device), kind_(kind), timeline_(std::make_shared<Timeline>()) {
-    timeline_->id = ++lasting<Streams>().created;
+    timeline_->id = ++timelines_made;
     timeline_->name =
         name != nullptr ? name : "stream " + std::to_string(++lasting<Streams>().numbered);
     if (settings().devices > 1) timeline_->name += " of device " + std::to_string(device);

@@ -7,6 +7,7 @@
 #include "../base/devices.h"
 #include "../base/messages.h"
 #include "../base/system.h"
+#include "../execute/team.h"
 #include "../memory/heap.h"
 #include "../memory/places.h"
 
@@ -112,15 +113,19 @@ std::string place_of(Worker& worker, const void* address) {
 
 Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
     for (const Owned& owned : recent_) {
-        if (owned.version == version_ && owned.span.holds(access.address, access.bytes))
+        if (owned.version == version && owned.span.holds(access.address, access.bytes))
             return owned;
     }
+    std::unique_lock lock(memory_mutex);
     Region* region = find_owner(worker, access);
     std::optional<Span> span =
         region != nullptr ? region->span : find_built_in(*worker.grid, access);
     if (!span && find_region(access.address) == nullptr)
         span = find_constants(*worker.grid, access);
+    if (!span && worker.is_declaring) span = access.span();
     if (!span) {
+        lock.unlock();
+        await_earlier_blocks(worker);
         fail_kernel(worker,
                     running_thread_text(worker) +
                         format(" %s %zu byte%s ", stores(access.kind) ? "wrote" : "read",
@@ -128,10 +133,11 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
                         place_of(worker, access.address),
                     cudaErrorIllegalAddress);
     }
-    return recent_[next_++ % std::size(recent_)] = {*span, region, version_};
+    return recent_[next_++ % std::size(recent_)] = {*span, region, version};
 }
 
 void fail_misaligned(Worker& worker, const void* address, std::size_t alignment) {
+    await_earlier_blocks(worker);
     const bool known = find_region(address) != nullptr || worker.shared.nearest(address) != nullptr;
     fail_kernel(
         worker,

@@ -1,6 +1,7 @@
 // Decides whether the running kernel may touch an address, and fails it with the reason if not.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,7 +16,7 @@ class Bounds {
     // may touch around there.
     const Span& check(Worker& worker, Access& access) {
         Owned& owned = by_code_[access.code];
-        if (owned.version != version_ || !owned.span.holds(access.address, access.bytes))
+        if (owned.version != version || !owned.span.holds(access.address, access.bytes))
             owned = find(worker, access);
         access.region = owned.region;
         if (owned.region != nullptr) open(*owned.region, access.span());
@@ -23,7 +24,7 @@ class Bounds {
     }
 
     // Call it whenever memory may have changed hands.
-    void forget() { ++version_; }
+    static void forget() { ++version; }
 
   private:
     struct Owned {
@@ -34,7 +35,7 @@ class Bounds {
 
     __attribute__((noinline)) Owned find(Worker& worker, const Access& access);
 
-    std::uint64_t version_ = 1;
+    static inline std::atomic<std::uint64_t> version{1};
     ByCode<Owned> by_code_;  // where each instruction went last
     Owned recent_[12];       // for an instruction that goes to several places
     std::size_t next_ = 0;

@@ -84,11 +84,9 @@ void Habits::learn_result(Instruction& own, const Worker& worker, const Access& 
                value,    worker.block, phase};
 }
 
-std::uint64_t Habits::accesses() const {
+std::uint64_t Habits::count_reads() const {
     std::uint64_t total = 0;
-    for (const auto* instructions : {&reads_, &stores_}) {
-        for (const Instruction* instruction : *instructions) total += instruction->runs;
-    }
+    for (const Instruction* read : reads_) total += read->runs;
     return total;
 }
 

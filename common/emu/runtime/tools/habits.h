@@ -108,8 +108,8 @@ class Habits {
                        [access.code];
     }
 
-    std::uint64_t accesses() const;  // of this launch
-    bool has_signals() const;        // atomics or volatile stores
+    std::uint64_t count_reads() const;  // of this launch
+    bool has_signals() const;           // atomics or volatile stores
     bool has_locks() const;
     bool has_flags() const;  // stores of one value, in one place
     bool has_volatile_flags() const;

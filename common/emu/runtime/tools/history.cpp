@@ -1,6 +1,7 @@
 #include "history.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "../base/messages.h"
 #include "../base/system.h"
@@ -83,7 +84,7 @@ Stamp* History::take_stamps(std::size_t count) {
 Stamp* History::add_role(Cells& cells, Role role) {
     const std::size_t count = cells.bytes >> cells.shift;
     cells.stamps[role] = take_stamps(count);
-    std::fill_n(cells.stamps[role], count, 0);
+    std::memset(cells.stamps[role], 0, count * sizeof(Stamp));
     return cells.stamps[role];
 }
 

@@ -62,8 +62,7 @@ Span HostWaits::check(const Access& access) {
     });
     if (named != nullptr) name(access, *named);
     if (!page_is_harmless) return {};
-    const std::size_t start = access.offset() - access.offset() % kShadowPageBytes;
-    return {region.span.begin + start, std::min(kShadowPageBytes, region.span.bytes - start)};
+    return page_at(region.span, access.offset());
 }
 
 void HostWaits::add_signal(const Span& span, const std::shared_ptr<const Work>& callback) {

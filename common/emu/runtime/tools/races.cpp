@@ -14,7 +14,7 @@ bool is_volatile(AccessKind kind) {
 
 void Races::begin_kernel(const Worker& worker) {
     grid_ = worker.grid;
-    has_skipped_ = false;
+    has_skipped_ = have_blocks_met_ = false;
     order.begin_kernel(worker.thread_count);
     shared_.begin_kernel(worker.thread_count);
     global_.begin_kernel(worker.thread_count);
@@ -110,6 +110,7 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
         order.precedes(earlier.last_atomic, worker.running))
         return;
 
+    have_blocks_met_ |= deed.block != worker.block;
     visit.instruction.meets_itself |= &earlier == &visit.instruction;
     verdicts_.add({{&earlier, deed.block, thread, (deed.manner & kChanged) != 0},
                    {&visit.instruction, worker.block, worker.running, visit.access.changed}},

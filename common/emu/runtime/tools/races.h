@@ -51,7 +51,9 @@ class Races {
     bool prepare_shortcut(const Access& access, RaceShortcut& shortcut);
     std::uint64_t layout() const { return order.now() + shared_.layout() + global_.layout(); }
 
-    std::uint64_t accesses() const { return habits_.accesses(); }
+    std::uint64_t count_reads() const { return habits_.count_reads(); }
+    // Whether two blocks of this launch have had a conflict, be it sound or not.
+    bool have_blocks_met() const { return have_blocks_met_; }
 
     ThreadOrder order;
 
@@ -89,6 +91,7 @@ class Races {
     Verdicts verdicts_;
     const Grid* grid_ = nullptr;
     bool has_skipped_ = false;
+    bool have_blocks_met_ = false;
 };
 
 }  // namespace cuda_emu

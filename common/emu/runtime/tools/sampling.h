@@ -1,37 +1,69 @@
-// Unless the full checks are asked for, a kernel that has done much work has only some of its
-// blocks checked for races and unset memory: two neighbours in every 16.
+// Unless the full checks are asked for, the tools watch a kernel's blocks only until it has done
+// some work. After that they watch two neighbours now and then, and the ends of each large grid.
+// The choice rests on counts alone, so it is the same on every run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_map>
 
-#include "../base/messages.h"
-#include "../base/settings.h"
+#include "../execute/worker.h"
 
 namespace cuda_emu {
 
 class Sampling {
   public:
-    // `accesses` are those that this launch has made so far.
-    bool chooses_block(const char* kernel, std::uint64_t accesses) {
-        if (settings().checks == Checks::full || earlier_[kernel] + accesses <= kFreeAccesses)
-            return true;
-        if (++blocks_ == kChosenBlocks) {
-            note(
-                "From here on, the checks for races and unset memory sample the blocks of kernels "
-                "that have done much work. CUDA_EMU_CHECK=full checks them all.");
-        }
-        return blocks_ % kPeriod < kChosenBlocks;
+    // What the watched blocks have shown of a kernel, in any launch.
+    struct Known {
+        std::uint64_t work = 0;
+        std::uint64_t skipped = 0;  // blocks, since the last pair
+        bool blocks_meet = false;   // in a conflict, so their order may show in the result
+        bool spins = false;         // on plain reads, which the quick pace would not notice
+    };
+
+    void begin_kernel(const Grid& grid) {
+        known_ = &by_kernel_[grid.body];
+        blocks_ = grid.block_count();
+        watches_ends_ = blocks_ >= kLeastGap || known_->work <= kFreeWork;
+        owed_ = watches_ends_ ? kPair : 0;
     }
-    void end_kernel(const char* kernel, std::uint64_t accesses) { earlier_[kernel] += accesses; }
+    void end_kernel(std::uint64_t work) { known_->work += work; }
+    Known& known() { return *known_; }
+
+    // `work` is what has been watched of this launch. Past a limit, even a block is left half way.
+    static bool is_spent(std::uint64_t work) { return work > kMostWorkOfLaunch; }
+
+    // How many blocks to leave unwatched from here on. 0 means that the next is watched.
+    std::uint64_t blocks_to_skip(std::uint64_t position, std::uint64_t work) {
+        const std::uint64_t left = blocks_ - position;
+        if (is_spent(work)) return left;
+        const std::uint64_t gap = std::max(kLeastGap, blocks_ / kMostPairs);
+        if (known_->skipped >= gap) {
+            known_->skipped = 0;
+            owed_ = kPair;
+        }
+        const std::uint64_t at_end = watches_ends_ ? kPair : 0;
+        if (owed_ > 0 || left <= at_end || known_->work + work <= kFreeWork) {
+            owed_ -= owed_ > 0 ? 1 : 0;
+            return 0;
+        }
+        const std::uint64_t count = std::min(gap - known_->skipped, left - at_end);
+        known_->skipped += count;
+        return count;
+    }
 
   private:
-    static constexpr std::uint64_t kFreeAccesses = std::uint64_t{1} << 25U;
-    static constexpr std::uint64_t kChosenBlocks = 2;
-    static constexpr std::uint64_t kPeriod = 16;
+    static constexpr std::uint64_t kFreeWork = std::uint64_t{1} << 20U;
+    static constexpr std::uint64_t kMostWorkOfLaunch = std::uint64_t{1} << 24U;
+    static constexpr std::uint64_t kPair = 2;
+    static constexpr std::uint64_t kLeastGap = 512;
+    static constexpr std::uint64_t kMostPairs = 16;
 
-    std::unordered_map<const char*, std::uint64_t> earlier_;  // accesses, by kernel
+    std::unordered_map<void (*)(const void*), Known> by_kernel_;
+    Known* known_ = nullptr;
     std::uint64_t blocks_ = 0;
+    std::uint64_t owed_ = 0;  // blocks of the present pair
+    bool watches_ends_ = false;
 };
 
 }  // namespace cuda_emu

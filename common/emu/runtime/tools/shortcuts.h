@@ -16,7 +16,7 @@ struct alignas(128) Shortcut {
     const char* page = nullptr;
     std::size_t end = 0;       // of the offsets at which a whole read fits
     std::size_t odd_bits = 0;  // of an offset that is not aligned
-    RaceShortcut races;        // with no instruction if races are not looked for
+    RaceShortcut races;        // with no instruction for a kernel's arguments and constants
     ByteSet* read_bytes = nullptr;
 };
 

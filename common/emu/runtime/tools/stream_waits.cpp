@@ -119,18 +119,21 @@ Use* StreamWaits::use_for(const Access& access, Usage usage, std::size_t offset)
 }
 
 void StreamWaits::add_on_new_page(const Access& access, Usage usage) {
-    const Span& whole = access.region->span;
     for_each_page(access.offset(), access.bytes, [&](std::size_t offset, std::size_t bytes) {
         Use* use = use_for(access, usage, offset);
         if (use == nullptr) return;
         use->bytes.add(offset, bytes);
         if (access.code == nullptr) return;
-        const std::size_t start = offset - offset % kShadowPageBytes;
         cursors_[access.code].by_usage[static_cast<std::size_t>(usage)] = {
-            round_,
-            {whole.begin + start, std::min(kShadowPageBytes, whole.bytes - start)},
-            &use->bytes};
+            round_, page_at(access.region->span, offset), &use->bytes};
     });
+}
+
+void StreamWaits::add_run(const Access& access, Usage usage, const Span& run) {
+    for_each_page(access.region->span.offset_of(run.begin), run.bytes,
+                  [&](std::size_t offset, std::size_t bytes) {
+                      if (Use* use = use_for(access, usage, offset)) use->bytes.add(offset, bytes);
+                  });
 }
 
 void StreamWaits::before_transfer(const Access& source, const Access& destination) {

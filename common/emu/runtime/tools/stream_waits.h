@@ -2,6 +2,7 @@
 // gathered while it runs, and compared with those of earlier commands when it ends.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -34,6 +35,8 @@ class StreamWaits {
         Use* use = use_for(access, usage, access.offset());
         return use != nullptr ? &use->bytes : nullptr;
     }
+    // Bytes that an instruction like this one has used.
+    void add_run(const Access& access, Usage usage, const Span& run);
     void before_transfer(const Access& source, const Access& destination);
     void before_release(Region& region);
 
@@ -70,7 +73,7 @@ class StreamWaits {
 
     std::shared_ptr<const Work> work_;
     std::uint64_t round_ = 1;
-    bool has_fenced_ = false;
+    std::atomic<bool> has_fenced_{false};
     ByCode<Cursors> cursors_;
     std::vector<Touched> touched_;
     std::vector<std::shared_ptr<const Work>> heard_;  // from which this kernel has had a signal

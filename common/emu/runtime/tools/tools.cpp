@@ -1,19 +1,29 @@
 // Passes what observer.h hears to the tools. Only bounds is among the basic checks.
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
 #include "../base/lasting.h"
 #include "../base/sanitizers.h"
 #include "../base/settings.h"
+#include "../base/turn.h"
 #include "../execute/observer.h"
 #include "../memory/variables.h"
 #include "bounds.h"
 #include "host_waits.h"
+#include "profile.h"
 #include "races.h"
 #include "sampling.h"
 #include "shortcuts.h"
 #include "stream_waits.h"
 #include "unset.h"
+#include "unwatched.h"
 
 namespace cuda_emu {
 namespace {
+
+// A unit of work is a read that takes a shortcut.
+constexpr std::uint64_t kWorkOfAccess = 4;
 
 struct Tools {
     Tools() {
@@ -24,37 +34,32 @@ struct Tools {
     }
 
     const bool all = checks_order();
+    const bool samples = !all || settings().checks != Checks::full;
+    bool profiles = !settings().profile.empty();
+
     Bounds bounds;
     Races races;
     UnsetMemory unset;
     StreamWaits stream_waits;
     HostWaits host_waits;
+    Unwatched unwatched{unset, stream_waits};
     Sampling sampling;
-    const char* kernel = nullptr;
+    Profile profile;
+
+    const Work* command = nullptr;
+    bool has_sampled = false;
     bool checks_block = false;  // for races and unset memory
+    std::uint64_t work = 0;     // of this launch's watched blocks, but for their reads
     std::uint64_t resets = 0;   // of the shortcuts
 };
 
 Tools& tools() { return lasting<Tools>(); }
 
-// A block's shared memory is its own. So, for all that the tools know, is a kernel's heap.
-bool is_seen_by_streams(const Region& region) {
-    return region.space != Space::shared && region.space != Space::heap;
-}
-
-Usage usage_of(const Access& access) {
-    if (access.kind == AccessKind::read) return Usage::read;
-    if (access.kind == AccessKind::volatile_read) return Usage::poll;
-    if (is_atomic(access.kind)) return access.changed ? Usage::atomic : Usage::poll;
-    return access.changed ? Usage::write : Usage::rewrite;
-}
-
 // Call it after anything that a shortcut depends on may have changed.
 void update_round(const Tools& own) { shortcut_round = own.resets + own.races.layout(); }
 
 void make_shortcut(Tools& own, const Access& access, const Span& owned) {
-    const std::size_t start = owned.offset_of(access.address) / kShadowPageBytes * kShadowPageBytes;
-    const Span page = {owned.begin + start, std::min(kShadowPageBytes, owned.bytes - start)};
+    const Span page = page_at(owned, owned.offset_of(access.address));
     if (!page.holds(access.address, access.bytes)) return;
     Shortcut& shortcut = shortcut_at(access.code, access.address);
     shortcut.code = access.code;
@@ -66,32 +71,108 @@ void make_shortcut(Tools& own, const Access& access, const Span& owned) {
     shortcut.read_bytes = nullptr;
     if (access.region == nullptr) return;
     open(*access.region, page);
-    if (own.all && is_seen_by_streams(*access.region))
+    if (is_seen_by_streams(*access.region))
         shortcut.read_bytes = own.stream_waits.bytes_for(access, Usage::read);
-    if (!own.checks_block) return;
     shortcut.odd_bits = access.bytes - 1;
     if (own.unset.has_suspects() || !own.races.prepare_shortcut(access, shortcut.races))
         shortcut.code = nullptr;
 }
 
+void check_access(Tools& own, Worker& worker, Access& access) {
+    own.work += kWorkOfAccess;
+    const Span owned = own.bounds.check(worker, access);
+    if (!own.all) return;
+    if (access.region != nullptr) {
+        own.unset.before_access(worker, access);
+        own.races.before_access(worker, access);
+        if (own.unset.has_suspects()) ++own.resets;
+        update_round(own);
+        if (!stores(access.kind) && is_seen_by_streams(*access.region))
+            own.stream_waits.add(access, usage_of(access));
+    }
+    if (access.kind == AccessKind::read && !own.profiles) make_shortcut(own, access, owned);
+}
+
 void forget_owners() {
-    tools().bounds.forget();
+    Bounds::forget();
     ++tools().resets;
     update_round(tools());
 }
 
+std::uint64_t work_so_far(const Tools& own) { return own.work + own.races.count_reads(); }
+
+Stretch watched_stretch(const Tools& own, std::uint64_t end) {
+    return {end, Pace::watched, false, own.samples || own.profiles, own.profiles};
+}
+
+Stretch unwatched_stretch(Tools& own, const Grid& grid, std::uint64_t end) {
+    if (own.all && !std::exchange(own.has_sampled, true)) {
+        note(
+            "From here on, the checks for races and unset memory sample the blocks of kernels "
+            "that have done much work. CUDA_EMU_CHECK=full checks them all.");
+    }
+    own.checks_block = false;
+    own.races.skip_block();
+    Sampling::Known& known = own.sampling.known();
+    known.blocks_meet |= own.races.have_blocks_met();
+    const bool needs_care = grid.traits.may_wait || known.spins || own.profiles;
+    return {end, needs_care || !sees_every_access ? Pace::careful : Pace::quick,
+            !needs_care && !known.blocks_meet, own.profiles, own.profiles};
+}
+
+void leave_if_spent(Tools& own, Worker& worker) {
+    if (!own.samples || !Sampling::is_spent(work_so_far(own))) return;
+    own.unset.leave_block();
+    worker.stretch = unwatched_stretch(own, *worker.grid, worker.stretch.end);
+    follows_paths = worker.stretch.follows_paths;
+}
+
+std::FILE* profile_file = nullptr;
+
+void write_to_profile(const std::string& text) {
+    if (profile_file != nullptr && std::fputs(text.c_str(), profile_file) >= 0 &&
+        std::fflush(profile_file) == 0)
+        return;
+    stop(format("CUDA_EMU_PROFILE names a file that cannot be written, '%s': %s",
+                settings().profile.c_str(), std::strerror(errno)));
+}
+
+// Before the program's own static objects, so that a full disk shows before any work.
+__attribute__((constructor(102))) void open_profile() {
+    if (settings().profile.empty()) return;
+    profile_file = std::fopen(settings().profile.c_str(), "w");
+    write_to_profile(" ");
+    at_every_exit(observe_exit);
+}
+
 }  // namespace
+
+Counters take_counters() {
+    const Turn turn;
+    tools().profiles = true;
+    return tools().profile.take_recent();
+}
+
+void observe_exit() {
+    if (profile_file == nullptr) return;
+    const InsideRuntime inside;
+    write_to_profile(tools().profile.text());
+    profile_file = nullptr;
+}
 
 void observe_command(const std::shared_ptr<const Work>& work) {
     forget_owners();
+    tools().command = work.get();
     if (tools().all) tools().stream_waits.begin_command(work);
 }
 
 void observe_command_end() {
+    tools().unwatched.gather();
     if (tools().all) tools().stream_waits.end_command();
 }
 
 void observe_transfer(const Access& source, const Access& destination) {
+    if (tools().profiles) tools().profile.add_transfer(source, destination, *tools().command);
     if (!tools().all) return;
     tools().unset.before_transfer(source, destination);
     tools().stream_waits.before_transfer(source, destination);
@@ -102,50 +183,73 @@ void observe_release(Region& region) {
 }
 
 void observe_kernel(const Worker& worker) {
-    tools().kernel = worker.grid->name;
-    if (tools().all) tools().races.begin_kernel(worker);
+    Tools& own = tools();
+    own.work = 0;
+    own.sampling.begin_kernel(*worker.grid);
+    if (own.all) own.races.begin_kernel(worker);
+    if (own.profiles) own.profile.begin_kernel(*worker.grid);
+}
+
+Stretch observe_stretch(const Worker& worker) {
+    Tools& own = tools();
+    if (!own.samples) return watched_stretch(own, worker.grid->block_count());
+    own.unwatched.gather();
+    const std::uint64_t skipped = own.sampling.blocks_to_skip(worker.position, work_so_far(own));
+    if (skipped == 0) return watched_stretch(own, worker.position + 1);
+    return unwatched_stretch(own, *worker.grid, worker.position + skipped);
 }
 
 void observe_block(const Worker& worker) {
     Tools& own = tools();
+    if (own.profiles) own.profile.requests.begin_block(worker);
+    if (worker.stretch.pace != Pace::watched) return;
+    own.work += worker.thread_count;
+    own.checks_block = own.all;
     if (!own.all) return;
-    if (own.checks_block) ++own.resets;  // since a skipped block does not move the time on
-    own.checks_block = own.sampling.chooses_block(own.kernel, own.races.accesses());
-    own.checks_block ? own.races.begin_block(worker) : own.races.skip_block();
+    own.races.begin_block(worker);
     own.unset.begin_block();
     update_round(own);
 }
 
 void observe_kernel_end() {
     Tools& own = tools();
+    own.profile.requests.flush();
+    own.sampling.end_kernel(work_so_far(own));
     if (!own.all) return;
-    own.sampling.end_kernel(own.kernel, own.races.accesses());
+    own.sampling.known().blocks_meet |= own.races.have_blocks_met();
     own.unset.end_kernel(own.races.end_kernel());
 }
 
 void observe_access(Worker& worker, Access& access) {
     Tools& own = tools();
-    const Span owned = own.bounds.check(worker, access);
-    if (access.region != nullptr && own.checks_block) {
-        own.unset.before_access(worker, access);
-        own.races.before_access(worker, access);
-        if (own.unset.has_suspects()) ++own.resets;
-        update_round(own);
+    if (worker.stretch.pace == Pace::watched) {
+        check_access(own, worker, access);
+    } else {
+        own.unwatched.before_access(worker, access);
     }
-    if (access.region != nullptr && own.all && !stores(access.kind) &&
-        is_seen_by_streams(*access.region))
-        own.stream_waits.add(access, usage_of(access));
-    if (access.kind == AccessKind::read) make_shortcut(own, access, owned);
+    if (own.profiles && access.region != nullptr && access.region->space != Space::constant)
+        own.profile.requests.add(worker, access);
 }
 
 void observe_store(const Worker& worker, const Access& access) {
     Tools& own = tools();
-    if (!own.all) return;
+    if (!own.checks_block) return own.unwatched.after_store(worker, access);
     own.unset.after_store(worker, access);
     if (is_seen_by_streams(*access.region)) own.stream_waits.add(access, usage_of(access));
-    if (!own.checks_block) return;
     own.races.after_store(worker, access);
     update_round(own);
+}
+
+void observe_mark(Worker& worker, PathMark mark, const void* code) {
+    Tools& own = tools();
+    if (worker.stretch.pace == Pace::watched && mark == PathMark::turn) ++own.work;
+    if (own.profiles) own.profile.requests.add(worker, mark, code);
+}
+
+void observe_slice(Worker& worker, bool spins_plainly) {
+    if (worker.stretch.pace != Pace::watched) return;
+    tools().sampling.known().spins |= spins_plainly;
+    leave_if_spent(tools(), worker);
 }
 
 void observe_misaligned(Worker& worker, const void* address, std::size_t alignment) {
@@ -154,11 +258,17 @@ void observe_misaligned(Worker& worker, const void* address, std::size_t alignme
 
 void observe_heap_change() { forget_owners(); }
 
-void observe_barrier() {
-    if (!tools().checks_block) return;
-    tools().unset.barrier();
-    tools().races.barrier();
-    update_round(tools());
+void observe_barrier(Worker& worker) {
+    Tools& own = tools();
+    if (own.profiles) own.profile.barrier(worker);
+    if (worker.stretch.pace != Pace::watched) return;
+    if (own.all) {
+        own.unset.barrier();
+        own.races.barrier();
+        update_round(own);
+    }
+    own.work += worker.thread_count / 2;
+    leave_if_spent(own, worker);
 }
 
 void observe_warp_sync(unsigned warp, unsigned lanes) {
@@ -180,6 +290,7 @@ Span observe_host_access(Access access, const std::shared_ptr<const Work>& callb
     Region* region = access.region = find_region(access.address);
     const Span surroundings = surroundings_of(access.address);
     if (region != nullptr) show_host_value(*region);
+    if (region != nullptr && !region->chunks.empty()) close_chunks();  // so that the access faults
     if (!own.all) return surroundings;
     if (region == nullptr) {
         if (!callback) return own.host_waits.check_ordinary(access, surroundings);

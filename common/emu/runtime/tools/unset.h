@@ -18,6 +18,8 @@ namespace cuda_emu {
 class UnsetMemory {
   public:
     void begin_block();
+    // The rest of the block will not be heard of, so what its threads do with a read stays unknown.
+    void leave_block() { suspects_.clear(); }
     void barrier() { ++phase_; }
     void warp_sync(unsigned warp);
     // While it has, it must hear of every read of shared memory.
@@ -34,6 +36,8 @@ class UnsetMemory {
             look_closer(worker, access);
     }
     void after_store(const Worker& worker, const Access& access);
+    // Counts the bytes as written, whatever they hold.
+    void mark(const Access& access) const;
     void before_transfer(const Access& source, const Access& destination);
 
   private:
@@ -68,7 +72,6 @@ class UnsetMemory {
     bool is_set(const Region& region, std::size_t offset, std::size_t bytes) const;
     BitWord marks_at(const Region& region, std::size_t offset) const;
     BitWord* marks_of_page(Region& region, std::size_t offset) const;
-    void mark(const Access& access) const;
 
     std::uint64_t blocks_ = 0;
     std::map<const void*, Case> cases_;                             // by code

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "../base/work.h"
+#include "../execute/observer.h"
 #include "../memory/shadow.h"
 
 namespace cuda_emu {
@@ -24,6 +25,18 @@ enum class Usage : std::uint8_t {
 inline constexpr std::size_t kUsages = 5;
 
 constexpr bool writes(Usage usage) { return usage >= Usage::write; }
+
+inline Usage usage_of(const Access& access) {
+    if (access.kind == AccessKind::read) return Usage::read;
+    if (access.kind == AccessKind::volatile_read) return Usage::poll;
+    if (is_atomic(access.kind)) return access.changed ? Usage::atomic : Usage::poll;
+    return access.changed ? Usage::write : Usage::rewrite;
+}
+
+// A block's shared memory is its own. So, for all that the tools know, is a kernel's heap.
+inline bool is_seen_by_streams(const Region& region) {
+    return region.space != Space::shared && region.space != Space::heap;
+}
 
 // A set of the bytes of a page.
 class ByteSet {

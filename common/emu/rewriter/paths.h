@@ -1,0 +1,102 @@
+// Puts the marks of cuda_emu/paths.h on device code's loops and branches.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "declarations.h"
+#include "edits.h"
+
+namespace rewriter {
+
+// The `(` after `if`, `if constexpr`, `for` or the like.
+inline std::size_t head_of(const Source& source, std::size_t keyword) {
+    return source[keyword + 1].is("constexpr") ? keyword + 2 : keyword + 1;
+}
+
+// The last token of the statement that starts here. kNone if that is not found within `steps`.
+// NOLINTNEXTLINE(misc-no-recursion): `steps` bounds it
+inline std::size_t end_of_statement(const Source& source, std::size_t i, std::size_t& steps) {
+    if (steps == 0) return kNone;
+    --steps;
+    while (source[i].is("[") && source[i + 1].is("[")) i = source.after(i);
+    if (source[i].is("{")) return source[i].partner;
+    if (source[i].is_any({"if", "for", "while", "switch"})) {
+        if (!source[head_of(source, i)].is("(")) return kNone;
+        const std::size_t end = end_of_statement(source, source.after(head_of(source, i)), steps);
+        const bool has_else = end != kNone && source[i].is("if") && source[end + 1].is("else");
+        return has_else ? end_of_statement(source, end + 2, steps) : end;
+    }
+    if (source[i].is("do")) {
+        i = end_of_statement(source, i + 1, steps);
+        if (i++ == kNone) return kNone;
+    }
+    for (; steps > 0 && source[i].kind != Kind::end && !source[i].closes(); --steps) {
+        if (source[i].is(";")) return i;
+        i = source.after(i);
+    }
+    return kNone;
+}
+
+inline std::size_t end_of_statement(const Source& source, std::size_t first) {
+    std::size_t steps = kLongestSearch / 4;
+    return end_of_statement(source, first, steps);
+}
+
+inline void mark_statement(const Source& source, std::size_t first, const std::string& mark,
+                           Edits& edits) {
+    const std::size_t last = end_of_statement(source, first);
+    if (last == kNone) return;
+    edits.insert_after(source[first - 1],
+                       " { ::cuda_emu::mark_path(::cuda_emu::PathMark::" + mark + ");");
+    edits.insert_after(source[last], " }");
+}
+
+inline void mark_loop(const Source& source, std::size_t keyword, Edits& edits) {
+    const bool is_do = source[keyword].is("do");
+    const std::size_t body = is_do ? keyword + 1 : source.after(keyword + 1);
+    const std::size_t last = end_of_statement(source, keyword);
+    if (last == kNone || source[body].is(";")) return;  // which also ends a `do`
+    if (is_do && source[last - 3].is("(") && source[last - 2].is_any({"0", "false"})) return;
+    edits.insert_before(source[keyword], "{ const ::cuda_emu::MarkedLoop cuda_emu_" +
+                                             std::to_string(keyword) + "; ");
+    edits.insert_after(source[last], " }");
+    mark_statement(source, body, "turn", edits);
+}
+
+inline void mark_paths(const Source& source, std::size_t i, Edits& edits) {
+    if (source[i].is_any({"for", "while", "do"})) return mark_loop(source, i, edits);
+    const bool is_if = source[i].is("if") && source[i + 1].is("(");
+    if (!is_if && !source[i].is("else")) return;
+    const std::size_t body = is_if ? source.after(i + 1) : i + 1;
+    if (!source[body].is_any({";", "if", "return", "break", "continue"}))
+        mark_statement(source, body, "branch", edits);
+}
+
+// A mark is no constant expression, nothing may jump past a loop's, and a pragma must stay next to
+// its loop. A function with any of these gets none.
+inline bool can_be_marked(const Source& source, const Declaration& function, bool has_lambdas) {
+    const std::size_t end = source[function.end].partner;
+    const std::size_t start = source.offset(source[function.end]);
+    const std::string_view text = source.text.substr(start, source.offset(source[end]) - start);
+    for (const char* pragma : {"#pragma GCC", "#pragma clang", "#pragma omp"}) {
+        if (text.find(pragma) != std::string_view::npos) return false;
+    }
+    std::vector<std::size_t> braces;
+    for (std::size_t i = function.first; i < end; ++i) {
+        const Token& token = source[i];
+        if (token.is("{")) braces.push_back(i);
+        if (token.is("}") && !braces.empty()) braces.pop_back();
+        if (token.is("goto") ||
+            (token.is_any({"constexpr", "consteval"}) && (i < function.end || has_lambdas)))
+            return false;
+        if (token.is("case") &&
+            (braces.empty() || !source[source[braces.back() - 1].partner - 1].is("switch")))
+            return false;
+    }
+    return true;
+}
+
+}  // namespace rewriter

@@ -1,0 +1,98 @@
+#include "kernel.h"
+
+#include <chrono>
+#include <utility>
+
+#include "../base/lasting.h"
+#include "../base/messages.h"
+#include "../memory/variables.h"
+#include "team.h"
+#include "watchdog.h"
+#include "windows.h"
+
+dim3 blockDim;
+dim3 gridDim;
+
+namespace cuda_emu {
+namespace {
+
+using std::chrono::steady_clock;
+
+// A kernel that is over sooner is not worth waking other threads for.
+constexpr std::chrono::microseconds kSoloTime{200};
+constexpr std::chrono::seconds kLongestWaitForOwner{5};
+
+struct Owner {
+    const void* thread = nullptr;  // as the address of its own shared memory
+    steady_clock::time_point last_run;
+};
+
+// A read with no hook would find its chunk closed. The fault is mended, but a debugger stops at it.
+void open_arguments(const Grid& grid) {
+    for (const void* word : grid.argument_words()) {
+        Region* region = find_region(word);
+        if (region != nullptr && !region->freed) open(*region, region->span);
+    }
+}
+
+// Shared memory belongs to a host thread, so a block that has some cannot move to another.
+bool may_run_here(const Worker& worker) {
+    auto& owner = lasting<Owner>();
+    if (!worker.stepped_aside || !worker.shared.is_used() ||
+        owner.thread == cuda_emu_dynamic_shared) {
+        owner = {cuda_emu_dynamic_shared, steady_clock::now()};
+        return true;
+    }
+    if (steady_clock::now() - owner.last_run < kLongestWaitForOwner) return false;
+    stop(running_block_text(worker) +
+         " has shared memory and waits for the host. The emulator can go on with such a block only "
+         "in the host thread that launched it: call cudaDeviceSynchronize() in that thread");
+}
+
+void run_blocks(Worker& worker) {
+    const Grid& grid = *worker.grid;
+    const unsigned team_size = team_size_for(grid);
+    const steady_clock::time_point started = lasting<Owner>().last_run;
+    while (!worker.stepped_aside && worker.fault == cudaSuccess &&
+           worker.position < grid.block_count()) {
+        if (worker.position >= worker.stretch.end) {
+            close_windows();
+            worker.stretch = observe_stretch(worker);
+        }
+        if (worker.stretch.may_be_shared && team_size > 1 &&
+            worker.stretch.end - worker.position > 1 && steady_clock::now() - started > kSoloTime) {
+            run_in_team(worker, team_size);
+        } else {
+            run_next_block(worker);
+        }
+    }
+}
+
+}  // namespace
+
+void start_kernel(Worker& worker, const Grid& grid) {
+    prepare_worker(worker, grid);
+    gridDim = grid.blocks;
+    blockDim = grid.threads;
+    observe_kernel(worker);
+}
+
+bool run_kernel(Worker& worker) {
+    if (!may_run_here(worker)) return false;
+    const Grid& grid = *worker.grid;
+    show_device_values(grid.device);
+    if (grid.has_unhooked_reads) open_arguments(grid);
+    const Watchdog watchdog;
+
+    if (worker.stepped_aside) resume_block(worker);
+    run_blocks(worker);
+    close_windows();
+    if (worker.stepped_aside) {
+        worker.earlier_cpu_time = worker.cpu_time();
+        return false;
+    }
+    observe_kernel_end();
+    return true;
+}
+
+}  // namespace cuda_emu

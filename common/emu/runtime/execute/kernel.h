@@ -1,0 +1,13 @@
+// Runs a kernel's blocks in order, in stretches for which the tools set the pace.
+#pragma once
+
+#include "worker.h"
+
+namespace cuda_emu {
+
+// The grid must outlive the kernel.
+void start_kernel(Worker& worker, const Grid& grid);
+// Returns true when the kernel has ended, and false if it has stepped aside. Call it again then.
+bool run_kernel(Worker& worker);
+
+}  // namespace cuda_emu

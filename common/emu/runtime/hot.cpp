@@ -1,0 +1,23 @@
+// The files that every load, store and barrier goes through. They are compiled as one, and
+// optimised hard. Every other file is in cold.cpp. NOLINTBEGIN(bugprone-suspicious-include)
+#include "execute/accesses.cpp"
+#include "execute/address_hooks.cpp"
+#include "execute/fiber.cpp"
+#include "execute/hooks.cpp"
+#include "execute/library_hooks.cpp"
+#include "execute/synchronise.cpp"
+#include "execute/windows.cpp"
+#include "execute/worker.cpp"
+#include "tools/costs.cpp"
+#include "tools/footprints.cpp"
+#include "tools/habits.cpp"
+#include "tools/history.cpp"
+#include "tools/profile.cpp"
+#include "tools/races.cpp"
+#include "tools/requests.cpp"
+#include "tools/shortcuts.cpp"
+#include "tools/thread_order.cpp"
+#include "tools/tools.cpp"
+#include "tools/unset.cpp"
+#include "tools/unwatched.cpp"
+// NOLINTEND(bugprone-suspicious-include)

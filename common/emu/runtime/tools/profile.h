@@ -1,0 +1,80 @@
+// Counts how well each instruction of each kernel uses memory and a warp's lanes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "../../include/cuda_emu/counters.h"
+#include "costs.h"
+#include "requests.h"
+
+namespace cuda_emu {
+
+inline constexpr Traffic Counters::* kTraffics[] = {
+    &Counters::global_loads, &Counters::global_stores, &Counters::shared_loads,
+    &Counters::shared_stores};
+
+// The request that wasted most.
+struct Example {
+    Cost cost;
+    std::size_t bytes = 0;
+    unsigned lanes = 0;
+    std::vector<std::uint64_t> addresses;
+
+    unsigned waste() const { return cost.units - cost.least_units; }
+};
+
+// Of an instruction, a line or a kernel.
+struct Counts {
+    Counters counters;
+    Example examples[std::size(kTraffics)];
+    std::uint64_t most_atomics_on_one_address = 0;  // of global memory, in one launch
+
+    void add(const Counts& other);
+};
+
+struct KernelProfile {
+    const char* name = "";
+    const char* mangled_body = nullptr;
+    std::uint64_t launches = 0;
+    std::uint64_t blocks = 0;
+    std::uint64_t warps = 0;
+    unsigned odd_block_threads = 0;  // a block's size that is no multiple of 32, if there was one
+    std::vector<std::pair<const void*, Counts>> instructions;
+    std::unordered_map<const void*, std::size_t> places;            // in that list, by code
+    std::map<std::pair<const char*, int>, std::uint64_t> barriers;  // by file and line
+};
+
+class Profile {
+  public:
+    void begin_kernel(const Grid& grid);
+    void barrier(const Worker& worker);
+    void add_transfer(const Access& source, const Access& destination, const Work& work);
+
+    Counters take_recent() { return std::exchange(recent_, {}); }
+
+    // The JSON of CUDA_EMU_PROFILE.
+    std::string text() const;
+
+    Requests requests{[this](std::vector<Request>& all, unsigned lanes) { count(all, lanes); }};
+
+  private:
+    void count(std::vector<Request>& all, unsigned warp_lanes);
+    void count_atomic(const Request& request, Counts& counts);
+    void count_piece(const Request& request, const Piece& piece, Counts& counts);
+
+    std::vector<KernelProfile> kernels_;  // in the order of their first launches
+    std::unordered_map<void (*)(const void*), std::size_t> by_body_;
+    KernelProfile* kernel_ = nullptr;
+    bool casts_to_vectors_ = false;
+    std::unordered_map<std::uint64_t, std::uint64_t> atomics_by_address_;
+    std::vector<Piece> pieces_;
+    Counters copies_;
+    Counters recent_;
+};
+
+}  // namespace cuda_emu

@@ -1,0 +1,161 @@
+// Writes the profile as JSON. Each object starts a line, which profile/report.awk counts on.
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "../base/messages.h"
+#include "../base/source_lines.h"
+#include "profile.h"
+
+namespace cuda_emu {
+namespace {
+
+constexpr const char* kTrafficNames[] = {"global_load", "global_store", "shared_load",
+                                         "shared_store"};
+
+std::string quoted(const std::string& text) {
+    std::string json = "\"";
+    for (const char c : text) {
+        if (c == '"' || c == '\\') json += '\\';
+        json += static_cast<unsigned char>(c) < ' ' ? format("\\u%04x", c) : std::string(1, c);
+    }
+    return json + '"';
+}
+
+std::string member(const std::string& name, std::uint64_t value) {
+    return ", \"" + name + "\": " + std::to_string(value);
+}
+
+// The body's type is such as "void space::kernel<4>(float*)::{lambda()#1}".
+std::string name_of(const KernelProfile& kernel) {
+    char* demangled = kernel.mangled_body != nullptr
+                          ? abi::__cxa_demangle(kernel.mangled_body, nullptr, nullptr, nullptr)
+                          : nullptr;
+    std::string name = demangled != nullptr ? demangled : "";
+    std::free(demangled);
+    const std::string unnamed = "(anonymous namespace)::";
+    for (std::size_t at = 0; (at = name.find(unnamed)) != std::string::npos;)
+        name.erase(at, unnamed.size());
+    if (name.rfind("void ", 0) == 0) name.erase(0, 5);
+    int depth = 0;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        depth += name[i] == '<' ? 1 : name[i] == '>' ? -1 : 0;
+        if (depth == 0 && name[i] == '(' && name[i + 1] != '\0' && name.find('{') > i)
+            return name.substr(0, i);
+    }
+    return kernel.name;
+}
+
+std::string members_of(const Counts& counts) {
+    const Counters& counters = counts.counters;
+    std::string text;
+    for (std::size_t i = 0; i < std::size(kTraffics); ++i) {
+        const Traffic& traffic = counters.*kTraffics[i];
+        const std::string name = kTrafficNames[i];
+        const char* units = name[0] == 'g' ? "sectors" : "wavefronts";
+        text += member(name + "_requests", traffic.requests);
+        text += member(name + "_" + units, traffic.units);
+        text += member(name + "_least_" + units, traffic.least_units);
+        text += member(name + "_bytes", traffic.bytes);
+    }
+    const std::pair<const char*, std::uint64_t> others[] = {
+        {"steps", counters.steps},
+        {"idle_lanes", counters.idle_lanes},
+        {"absent_lanes", counters.absent_lanes},
+        {"barriers", counters.barriers},
+        {"atomics", counters.atomics},
+        {"contended_atomics", counters.contended_atomics},
+        {"most_atomics_on_one_address", counts.most_atomics_on_one_address}};
+    for (const auto& [name, value] : others) text += member(name, value);
+    return text;
+}
+
+std::string examples_of(const Counts& counts) {
+    std::string text;
+    for (std::size_t i = 0; i < std::size(kTraffics); ++i) {
+        const Example& example = counts.examples[i];
+        if (example.lanes == 0) continue;
+        text += format(
+            "%s\n   {\"access\": \"%s\", \"bytes\": %zu, \"units\": %u, "
+            "\"least_units\": %u, \"offsets\": [",
+            text.empty() ? "" : ",", kTrafficNames[i], example.bytes, example.cost.units,
+            example.cost.least_units);
+        for (unsigned lane = 0; lane < kWarpLanes; ++lane) {
+            text += (example.lanes >> lane & 1U) != 0 ? std::to_string(example.addresses[lane])
+                                                      : "null";
+            text += lane + 1 < kWarpLanes ? ", " : "]}";
+        }
+    }
+    return ", \"worst\": [" + text + "]";
+}
+
+// All the kernels of one name, such as a header's in two files.
+struct NamedKernel {
+    std::string name;
+    KernelProfile sums;
+    std::map<std::pair<std::string, std::uint64_t>, Counts> lines;
+
+    // For "file:12".
+    Counts& at(const std::string& place) {
+        const std::size_t colon = place.rfind(':');
+        if (colon == std::string::npos) return lines[{"", 0}];
+        return lines[{place.substr(0, colon), std::strtoull(&place[colon + 1], nullptr, 10)}];
+    }
+
+    void add(const KernelProfile& kernel) {
+        sums.launches += kernel.launches;
+        sums.blocks += kernel.blocks;
+        sums.warps += kernel.warps;
+        if (kernel.odd_block_threads > 0) sums.odd_block_threads = kernel.odd_block_threads;
+        for (const auto& [code, counts] : kernel.instructions) at(line_of(code)).add(counts);
+        for (const auto& [site, count] : kernel.barriers)
+            at(text_of(Site(0, site.first, site.second))).counters.barriers += count;
+    }
+
+    std::string text() const {
+        Counts total;
+        std::string of_lines;
+        for (const auto& [place, counts] : lines) {
+            total.add(counts);
+            of_lines += of_lines.empty() ? "\n  {\"file\": " : ",\n  {\"file\": ";
+            of_lines += quoted(place.first) + member("line", place.second);
+            of_lines += members_of(counts) + examples_of(counts) + "}";
+        }
+        std::string text = "\n {\"name\": " + quoted(name);
+        text += member("launches", sums.launches);
+        text += member("blocks", sums.blocks);
+        text += member("warps", sums.warps);
+        text += member("odd_block_threads", sums.odd_block_threads);
+        return text + members_of(total) + ", \"lines\": [" + of_lines + "]}";
+    }
+};
+
+}  // namespace
+
+std::string Profile::text() const {
+    std::vector<const void*> codes;
+    for (const KernelProfile& kernel : kernels_) {
+        for (const auto& [code, counts] : kernel.instructions) codes.push_back(code);
+    }
+    learn_lines(codes);
+
+    std::vector<NamedKernel> named;
+    for (const KernelProfile& kernel : kernels_) {
+        const std::string name = name_of(kernel);
+        std::size_t i = 0;
+        while (i < named.size() && named[i].name != name) ++i;
+        if (i == named.size()) named.emplace_back().name = name;
+        named[i].add(kernel);
+    }
+    std::string text = "{\"schema\": 1" + member("bytes_to_device", copies_.bytes_to_device);
+    text += member("bytes_to_host", copies_.bytes_to_host) + ", \"kernels\": [";
+    for (const NamedKernel& kernel : named) {
+        if (&kernel != named.data()) text += ',';
+        text += kernel.text();
+    }
+    return text + "]}\n";
+}
+
+}  // namespace cuda_emu

@@ -1,0 +1,114 @@
+#include "requests.h"
+
+#include <algorithm>
+
+namespace cuda_emu {
+namespace {
+
+constexpr std::size_t kRequestsBeforeMeeting = std::size_t{1} << 15U;
+constexpr unsigned kRegionShift = 40;
+
+std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
+    return (hash ^ hash >> 32U) * 0xD6E8FEB86659FD93U + 1;
+}
+
+std::size_t alignment_in(const Region& region, const Grid& grid) {
+    for (const Elements& elements : grid.elements) {
+        if (region.span.holds(const_cast<const void*>(elements.address))) return elements.alignment;
+    }
+    return 0;
+}
+
+}  // namespace
+
+void Requests::begin_block(const Worker& worker) {
+    flush();
+    thread_count_ = worker.thread_count;
+    paths_.resize(thread_count_);
+    for (Path& path : paths_) {
+        path.context = 0;
+        path.loops.clear();
+    }
+}
+
+void Requests::flush() {
+    if (requests_.empty()) return;
+    receiver_(requests_, std::min(kWarpLanes, thread_count_ - warp_ * kWarpLanes));
+    for (const Request& request : requests_) by_key_.erase(request.key);
+    requests_.clear();
+    if (!repeats_.empty()) repeats_ = {};
+    if (!other_regions_.empty()) other_regions_ = {};
+    met_ = 0;
+}
+
+Request& Requests::find(Path& path, std::uint64_t key) {
+    if (path.next >= requests_.size() || requests_[path.next].key != key) {
+        path.next = by_key_.try_emplace(key, requests_.size()).first->second;
+        if (path.next == requests_.size()) requests_.emplace_back().key = key;
+    }
+    return requests_[path.next++];
+}
+
+Request& Requests::join(Worker& worker, const void* code, std::uint64_t salt) {
+    const unsigned lane = 1U << worker.running % kWarpLanes;
+    if (worker.running / kWarpLanes != warp_ || (met_ & lane) != 0) flush();
+    warp_ = worker.running / kWarpLanes;
+
+    Path& path = paths_[worker.running];
+    const std::uint64_t key = mix(path.context, reinterpret_cast<std::uintptr_t>(code) ^ salt);
+    Request* request = &find(path, key);
+    // As in a function that is called twice.
+    if ((request->lanes & lane) != 0) request = &find(path, mix(key, ++repeats_[key + lane]));
+    request->context = path.context;
+    request->code = code;
+    request->lanes |= lane;
+
+    if (requests_.size() >= kRequestsBeforeMeeting) {
+        if (met_ == 0) meeting_key_ = request->key;
+        if (request->key == meeting_key_ || requests_.size() >= 2 * kRequestsBeforeMeeting) {
+            met_ |= lane;
+            worker.must_pause = true;
+        }
+    }
+    return *request;
+}
+
+void Requests::add(Worker& worker, const Access& access) {
+    const bool is_shared = access.region->space == Space::shared;
+    const std::uint64_t salt =
+        access.bytes * 4 + (is_shared ? 2 : 0) + (stores(access.kind) ? 1 : 0);
+    Request& request = join(worker, access.code, salt << kRegionShift);
+    if (request.region == nullptr) {
+        request.region = access.region;
+        request.region_start = reinterpret_cast<std::uintptr_t>(access.region->span.begin);
+        request.bytes = access.bytes;
+        request.alignment = alignment_in(*access.region, *worker.grid);
+        request.kind = access.kind;
+        request.is_shared = is_shared;
+    }
+    std::uint64_t address = access.offset();
+    if (access.region != request.region) {
+        address +=
+            other_regions_.try_emplace(access.region, other_regions_.size() + 1).first->second
+            << kRegionShift;
+    }
+    request.addresses[worker.running % kWarpLanes] = address;
+}
+
+void Requests::add(Worker& worker, PathMark mark, const void* code) {
+    Path& path = paths_[worker.running];
+    if (mark == PathMark::leave_loop) {
+        path.context = path.loops.back().outer_context;
+        path.loops.pop_back();
+        return;
+    }
+    if (mark == PathMark::turn) path.context = mix(path.context, path.loops.back().entry);
+    Request& request = join(worker, code, 0);
+    if (mark != PathMark::enter_loop) return;
+    request.is_step = false;
+    path.loops.push_back({request.key, path.context});
+    path.context = request.key;
+}
+
+}  // namespace cuda_emu

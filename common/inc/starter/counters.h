@@ -1,0 +1,50 @@
+// What a lesson's table shows under emulation, in place of times: the counts that its steps
+// improve.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "emulated.h"
+
+#ifdef CUDA_STARTER_EMULATOR
+#include <cuda_emu/counters.h>
+#endif
+
+namespace starter {
+
+// docs/profile.md explains them.
+enum class Counter : std::uint8_t {
+    global_requests,
+    sectors,
+    shared_passes,
+    barriers,
+    atomics,
+    pageable_bytes,
+    unstreamed_bytes,
+};
+
+inline const char* name_of(Counter counter) {
+    constexpr const char* kNames[] = {"global requests", "sectors", "shared passes",
+                                      "barriers",        "atomics", "pageable bytes",
+                                      "unstreamed bytes"};
+    return kNames[static_cast<int>(counter)];
+}
+
+// What the emulator has counted since the last call, by Counter. The first call starts it counting.
+inline std::vector<std::uint64_t> take_counts() {
+#ifdef CUDA_STARTER_EMULATOR
+    const cuda_emu::Counters all = cuda_emu::take_counters();
+    return {all.global_loads.requests + all.global_stores.requests,
+            all.global_loads.units + all.global_stores.units,
+            all.shared_loads.units + all.shared_stores.units,
+            all.barriers,
+            all.atomics,
+            all.pageable_bytes,
+            all.bytes_to_device + all.bytes_to_host - all.overlappable_bytes};
+#else
+    return {};
+#endif
+}
+
+}  // namespace starter
