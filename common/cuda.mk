@@ -741,8 +741,10 @@ compile_commands.json:
 
 define table_script
 function widen(name) { if (length(name) > name_width && length(name) <= 48) name_width = length(name) }
-function print_cells(name, launches, a, b, c, d, idle, barriers, atomics) {
-    printf "%-" (name_width < 6 ? 6 : name_width) "s %8s %12s %12s %12s %12s %6s %8s %9s\n", name, launches, a, b, c, d, idle, barriers, atomics
+function print_cells(name, launches, a, b, c, d, idle, barriers, atomics,    text) {
+    text = sprintf("%-" (name_width < 6 ? 6 : name_width) "s %8s %12s %12s %12s %12s %6s %8s %9s", name, launches, a, b, c, d, idle, barriers, atomics)
+    sub(/ +$/, "", text)
+    print text
 }
 function print_head() {
     print "Sectors and passes are for one request of a warp, with the fewest that would do in brackets.\n"

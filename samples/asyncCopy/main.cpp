@@ -96,9 +96,7 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
         buffers.in.bytes(), starter::link_gb_per_s(starter::LinkReader().read(device).best));
 
     report.print(starter::format("[Upload of %zu floats]\n", count));
-    starter::StepTable uploads(
-        report, device, workload,
-        {starter::Counter::pageable_bytes, starter::Counter::unstreamed_bytes});
+    starter::StepTable uploads(report, device, workload, {starter::Counter::pageable_bytes});
     upload_steps(buffers, uploads);
 
     report.print("\n[Upload, kernel and download of the same]\n");
@@ -106,7 +104,7 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
     // The stride is a power of two, so a value is rounded only when it grows past another. Those
     // roundings add up to less than twice the last.
     const double tolerance = 2 * starter::kFloatRounding * (async_copy::distance_moved() + 1);
-    starter::StepTable jobs(report, device, workload, {starter::Counter::unstreamed_bytes});
+    starter::StepTable jobs(report, device, workload, {starter::Counter::serial_bytes});
     job_steps(buffers, starter::random_float, tolerance, &jobs);
     if (!device.emulated) print_stages(buffers, jobs.last_ms(), report);
 }

@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr std::uint64_t kDefaultSide = starter::kEmulated ? 68 : 2048;
+constexpr std::uint64_t kDefaultSide = starter::kEmulated ? 60 : 2048;
 
 starter::Footprint footprint(const starter::Shape& shape) {
     std::uint64_t bytes = 0;

@@ -46,11 +46,28 @@ peak_gb() {
     calculate "$(sort -n "$work/pages" | tail -n 1) * $(getconf PAGESIZE) / 1e9"
 }
 
+# nvcc and the emulator have threads of their own, so -j2 alone would not mean two cores.
+on_two_cores() {
+    cores=$(taskset -c -p $$ | sed 's/.*: //' | tr , '\n' | while IFS=- read -r from to; do seq "$from" "${to:-$from}"; done | sed -n 1,2p | paste -s -d ,)
+    with_no_gpu taskset -c "$cores" make -C "$work/copy" -j2 "$@"
+}
+
 echo
 if [ -z "$gpu_sm" ]; then
     fresh .
     elapsed=$(seconds make_copy -j2 test emu=1)
     show 'make -j2 test emu=1 in a fresh copy' "$elapsed" 60 s
+    if find_release; then
+        ours='' peer=''
+        for round in 1 2 3; do
+            fresh .
+            ours="$ours $(seconds on_two_cores run emu=1)"
+            fresh "$release"
+            peer="$peer $(seconds on_two_cores run emu=1)"
+        done
+        # shellcheck disable=SC2086 # lists of times
+        show_ratio 'make -j2 run emu=1 in a fresh copy, over release 1.0' "$(median $ours)" "$(median $peer)" 1
+    fi
 fi
 [ -n "$nvcc" ] || { echo "nvcc's builds were not timed: there is no nvcc, or emu=1 was given." && exit; }
 
@@ -86,11 +103,10 @@ if [ -n "$gpu_sm" ]; then
     show_ratio 'make -j run in a fresh copy, over release 1.0' "$(median $ours)" "$(median $peer)" 0.6
 fi
 
-# Only the programs that both have. nvcc has threads of its own, so -j2 alone would not mean two cores.
+# Only the programs that both have.
 both=$(cd "$release/samples" && echo *)
-two_cores=$(taskset -c -p $$ | sed 's/.*: //' | tr , '\n' | while IFS=- read -r from to; do seq "$from" "${to:-$from}"; done | sed -n 1,2p | paste -s -d ,)
 fresh .
-ours=$(seconds with_no_gpu taskset -c "$two_cores" make -C "$work/copy" -j2 samples="$both")
+ours=$(seconds on_two_cores samples="$both")
 fresh "$release"
-peer=$(seconds with_no_gpu taskset -c "$two_cores" make -C "$work/copy" -j2)
+peer=$(seconds on_two_cores)
 show_ratio 'make -j2 on 2 cores with no GPU, over release 1.0' "$ours" "$peer" 0.5

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Part of `make bench emu=1`: what the emulator's full checks cost, against release 1.0, which has
-# none of them. It runs in the project's root.
+# Part of `make bench emu=1`: the emulator's speed with the default checks and with the full ones,
+# against release 1.0, which has one thread and only the basic checks. It runs in the project's root.
 set -eu
 # shellcheck source=common.sh
 . tests/bench/common.sh
@@ -9,23 +9,43 @@ set -eu
 build() {
     seconds plain make -j2 -C tests/bench/checks -f "$2/common/cuda.mk" emu=1 BIN_DIR="$work/$1" >/dev/null
 }
-# measure NAME KERNEL SCALE: prints the seconds, and the memory over what the kernel touches.
+# measure SERIES NAME KERNEL SCALE [SETTING]: adds the seconds to a series, and sets `memory` to the
+# peak over what the kernel touches.
 measure() {
-    env CUDA_EMU_CHECK=full "$work/$1"/*/emurelease/checks "$2" "$3" 2>"$work/log" || { cat "$work/log" >&2 && return 1; }
+    result=$(plain ${5:+"$5"} "$work/$2"/*/emurelease/checks "$3" "$4" 2>"$work/log") || { cat "$work/log" >&2 && return 1; }
+    echo "${result% *}" >>"$work/$3.$1"
+    memory=${result#* }
 }
+# shellcheck disable=SC2046 # a list of numbers
+typical() { median $(cat "$work/$1"); }
 
 build ours "$PWD"
 if find_release; then build release "$(cd "$release" && pwd)"; fi
+gains=1
 for kernel in product sum blur; do
-    ours='' peer='' tenth=''
     for _ in 1 2 3; do
-        result=$(measure ours "$kernel" 10) && ours="$ours ${result% *}" memory=${result#* }
-        result=$(measure ours "$kernel" 1) && tenth="$tenth ${result% *}"
-        [ -z "$release" ] || { result=$(measure release "$kernel" 10) && peer="$peer ${result% *}"; }
+        [ -z "$release" ] || measure peer release "$kernel" 10
+        measure one ours "$kernel" 10 CUDA_EMU_THREADS=1
+        measure two ours "$kernel" 10 CUDA_EMU_THREADS=2
+        measure tenth ours "$kernel" 1 CUDA_EMU_CHECK=full
+        measure full ours "$kernel" 10 CUDA_EMU_CHECK=full
     done
-    # shellcheck disable=SC2086 # lists of numbers
-    ours=$(median $ours) peer=$(median $peer) tenth=$(median $tenth)
-    [ -z "$release" ] || show_ratio "$kernel, with full checks, over release 1.0" "$ours" "$peer" 2
-    show "$kernel, memory over what it touches" "$memory" 8 x
-    show "$kernel, time for each thread at ten times the size" "$(calculate "$ours / $tenth / 10")" 1.2 x
+    two=$(typical "$kernel.two") full=$(typical "$kernel.full")
+    if [ -n "$release" ]; then
+        peer=$(typical "$kernel.peer")
+        gains=$(calculate "$gains * $peer / $two")
+        printf '%-56s %7.2f x    (%.2f s against %.2f)\n' "$kernel, speed on two cores over release 1.0" "$(calculate "$peer / $two")" "$two" "$peer"
+        show_ratio "$kernel, time with full checks over release 1.0" "$full" "$peer" 2
+    fi
+    show_least "$kernel, speed on two cores over one" "$(calculate "$(typical "$kernel.one") / $two")" 1.7 x
+    show "$kernel, full checks' memory over what it touches" "$memory" 8 x
+    show "$kernel, their time for a thread at ten times the size" "$(calculate "$full / $(typical "$kernel.tenth") / 10")" 1.2 x
 done
+[ -n "$release" ] || exit 0
+
+show_least 'geometric mean of the three speeds over release 1.0' "$(calculate "$gains ^ (1 / 3)")" 6 x
+for _ in 1 2 3; do
+    measure peer release launches 10
+    measure ours ours launches 10
+done
+show_ratio '100,000 tiny launches, time over release 1.0' "$(typical launches.ours)" "$(typical launches.peer)" 1

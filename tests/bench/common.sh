@@ -20,10 +20,12 @@ now() { date +%s.%N | tr -d N; } # whole seconds, where date has no %N
 calculate() { awk "BEGIN { print $1 }"; }
 median() { printf '%s\n' "$@" | sort -n | sed -n "$((($# + 1) / 2))p"; }
 
-# show NAME VALUE MOST UNIT [REMARK]
-show() {
-    printf '%-56s %7.2f %-3s  at most %s: %s%s\n' "$1" "$2" "$4" "$3" \
-        "$(calculate "($2 <= $3 ? \"met\" : \"MISSED\")")" "${5:+ ($5)}"
+# show NAME VALUE MOST UNIT [REMARK], and show_least NAME VALUE LEAST UNIT
+show() { show_bound 'at most' '<=' "$@"; }
+show_least() { show_bound 'at least' '>=' "$@"; }
+show_bound() {
+    printf '%-56s %7.2f %-3s  %s %s: %s%s\n' "$3" "$4" "$6" "$1" "$5" \
+        "$(calculate "($4 $2 $5 ? \"met\" : \"MISSED\")")" "${7:+ ($7)}"
 }
 # show_ratio NAME OURS PEER MOST
 show_ratio() { show "$1" "$(calculate "$2 / $3")" "$4" x "$(printf '%.2f s against %.2f' "$2" "$3")"; }

@@ -34,10 +34,10 @@ function global_finding(opening, stride, bytes, is_full) {
 }
 
 function shared_finding(opening, stride, bytes) {
-    if (stride <= bytes)
-        return finding(opening "threads want different words of one bank", "Pad the rows, or arrange the array so that a warp uses 32 neighbouring words")
+    if (stride <= bytes || stride % 8 != 0)
+        return finding(opening "threads want different words of one bank", "Arrange the array, or the block, so that a warp uses 32 neighbouring words")
     return finding(opening "neighbouring threads are " rounded(stride) " bytes apart, so they meet in the same banks", stride >= 64 \
-        ? "Make each row one element longer, as in tile[32][33]" : "Let neighbouring threads use neighbouring elements")
+        ? "Pad each row to an odd length, as in tile[32][33]" : "Let neighbouring threads use neighbouring elements")
 }
 
 function access_finding(kernel, line, row, access,    units, space, waste, example, lanes, requests, opening) {

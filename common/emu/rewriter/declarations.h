@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
+#include <string_view>
 #include <vector>
 
 #include "source.h"
@@ -12,6 +14,8 @@ inline constexpr std::size_t kNone = static_cast<std::size_t>(-1);
 
 // A bound on every search keeps the whole rewrite linear, whatever the input.
 inline constexpr std::size_t kLongestSearch = 2000;
+
+using Names = std::set<std::string_view>;
 
 // All are token indices.
 struct Declaration {

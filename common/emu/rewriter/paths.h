@@ -54,20 +54,50 @@ inline void mark_statement(const Source& source, std::size_t first, const std::s
     edits.insert_after(source[last], " }");
 }
 
-inline void mark_loop(const Source& source, std::size_t keyword, Edits& edits) {
+// Notes the name in `constexpr int kTile = 16`, given the first word.
+inline void note_constant(const Source& source, std::size_t keyword, Names& constants) {
+    constexpr std::size_t kLongestType = 5;
+    for (std::size_t i = keyword + 2; i <= keyword + kLongestType; ++i) {
+        if (source[i].is("=")) constants.insert(source[i - 1].text);
+        if (source[i].kind != Kind::word) return;
+    }
+}
+
+// Whether nvcc will unroll it: a pragma says so, or it is such as `for (int i = 0; i < 16; ++i)`.
+inline bool is_unrolled(const Source& source, std::size_t keyword, const Names& constants) {
+    const std::size_t start = source.offset(source[keyword - 1]);
+    const std::string_view before =
+        source.text.substr(start, source.offset(source[keyword]) - start);
+    const auto has = [&](const char* text) { return before.find(text) != std::string_view::npos; };
+    if (has("#pragma unroll 1\n") || has("#pragma nounroll")) return false;
+    if (has("#pragma unroll")) return true;
+    if (!source[keyword].is("for")) return false;
+    const auto is_constant = [&](const Token& token) {
+        return token.kind == Kind::literal || constants.count(token.text) != 0;
+    };
+    const std::size_t end = end_of_expression(source, keyword + 2);
+    return source[end].is(";") && source[end - 2].is("=") && is_constant(source[end - 1]) &&
+           source[end + 2].is("<") && is_constant(source[end + 3]) && source[end + 4].is(";");
+}
+
+inline void mark_loop(const Source& source, std::size_t keyword, const Names& constants,
+                      Edits& edits) {
     const bool is_do = source[keyword].is("do");
     const std::size_t body = is_do ? keyword + 1 : source.after(keyword + 1);
     const std::size_t last = end_of_statement(source, keyword);
     if (last == kNone || source[body].is(";")) return;  // which also ends a `do`
     if (is_do && source[last - 3].is("(") && source[last - 2].is_any({"0", "false"})) return;
+    const char* entry =
+        is_unrolled(source, keyword, constants) ? "enter_unrolled_loop" : "enter_loop";
     edits.insert_before(source[keyword], "{ const ::cuda_emu::MarkedLoop cuda_emu_" +
-                                             std::to_string(keyword) + "; ");
+                                             std::to_string(keyword) +
+                                             "(::cuda_emu::PathMark::" + entry + "); ");
     edits.insert_after(source[last], " }");
     mark_statement(source, body, "turn", edits);
 }
 
-inline void mark_paths(const Source& source, std::size_t i, Edits& edits) {
-    if (source[i].is_any({"for", "while", "do"})) return mark_loop(source, i, edits);
+inline void mark_paths(const Source& source, std::size_t i, const Names& constants, Edits& edits) {
+    if (source[i].is_any({"for", "while", "do"})) return mark_loop(source, i, constants, edits);
     const bool is_if = source[i].is("if") && source[i + 1].is("(");
     if (!is_if && !source[i].is("else")) return;
     const std::size_t body = is_if ? source.after(i + 1) : i + 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,18 +65,21 @@ class Rewriter {
             if (!token.in_system_header && !note_volatile_type(source_, i, volatile_types_))
                 note_volatile_names(source_, i,
                                     function_ ? function_->volatile_names : volatile_names_);
+        } else if (token.is("constexpr") || (token.is("const") && !function_)) {
+            if (!token.in_system_header) note_constant(source_, i, constants_);
         } else if (function_) {
             read_device_word(i, *function_);
         }
     }
 
     void read_device_word(std::size_t i, DeviceFunction& function) {
-        if (function.has_marks) mark_paths(source_, i, edits_);
-        function.traits.casts_to_vectors |= is_cast_to_vector(source_, i);
+        if (function.has_marks) mark_paths(source_, i, constants_, edits_);
+        function.traits.add(traits_of_word(source_, i));
+        if (const auto called = traits_.find(source_[i].text); called != traits_.end())
+            function.traits.add(called->second);
         if (source_[i].is_any({"while", "for"})) {
             function.traits.may_wait |=
-                let_others_run(source_, i, function.volatile_names, volatile_names_, edits_) ||
-                waits_on_atomic(source_, i);
+                let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
             return;
         }
         if (source_[i].is("static") && i >= declared_until_) declare_static(i, function);
@@ -113,7 +117,6 @@ class Rewriter {
         function.scope = read_scope(source_, declaration.end);
         function.parameters = declaration.parameters;
         function.has_marks = can_be_marked(source_, declaration, !function.scope.lambdas.empty());
-        function.traits = callable_traits_;
         function.also_on_host = has_specifier(source_, declaration, "__host__");
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
@@ -127,7 +130,7 @@ class Rewriter {
     void leave_function() {
         if (!function_) return;
         if (function_->kernel_name.empty()) {
-            callable_traits_ = function_->traits;
+            traits_[source_[function_->parameters - 1].text].add(function_->traits);
         } else {
             finish_kernel(source_, *function_, edits_);
         }
@@ -137,7 +140,8 @@ class Rewriter {
     const Source& source_;
     Edits edits_;
     std::optional<DeviceFunction> function_;
-    Traits callable_traits_;  // of the __device__ functions so far
+    std::map<std::string_view, Traits> traits_;  // of the __device__ functions so far, by name
+    Names constants_;
     Names volatile_types_;
     Names volatile_names_;            // of those outside device functions
     std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "declarations.h"
 
@@ -10,7 +11,14 @@ namespace rewriter {
 
 struct Traits {
     bool may_wait = false;
-    bool casts_to_vectors = false;
+    bool has_vectors = false;
+    bool has_casts = false;
+
+    void add(const Traits& other) {
+        may_wait |= other.may_wait;
+        has_vectors |= other.has_vectors;
+        has_casts |= other.has_casts;
+    }
 };
 
 // As in `while (atomicCAS(lock, 0, 1) != 0)`.
@@ -23,14 +31,22 @@ inline bool waits_on_atomic(const Source& source, std::size_t loop) {
     return false;
 }
 
-// As in `(float4*)p` and `reinterpret_cast<const int2*>(p)`.
-inline bool is_cast_to_vector(const Source& source, std::size_t i) {
-    const char last = source[i].text.back();
-    return (last == '2' || last == '4') && source[i + 1].is_any({"*", "&"}) &&
-           source[i + 2].is_any({")", ">"});
+inline bool is_vector_type(std::string_view word) {
+    if (word.back() != '2' && word.back() != '4') return false;
+    word.remove_suffix(1);
+    if (starts_with(word, "u")) word.remove_prefix(1);
+    return word == "char" || word == "short" || word == "int" || word == "long" ||
+           word == "longlong" || word == "float" || word == "double";
 }
 
-// "{true, false}, {::cuda_emu::elements_of(a), ...}", with each parameter that is a pointer.
+inline Traits traits_of_word(const Source& source, std::size_t i) {
+    const bool is_vector = is_vector_type(source[i].text);
+    return {waits_on_atomic(source, i), is_vector,
+            source[i].is("reinterpret_cast") ||
+                (is_vector && source[i + 1].is_any({"*", "&"}) && source[i + 2].is(")"))};
+}
+
+// "{true, false, false}, {::cuda_emu::elements_of(a), ...}", with each parameter that is a pointer.
 inline std::string describe_kernel(const Source& source, std::size_t parameters,
                                    const Traits& traits) {
     const auto truth = [](bool value) { return std::string(value ? "true" : "false"); };
@@ -42,8 +58,8 @@ inline std::string describe_kernel(const Source& source, std::size_t parameters,
             pointers += "::cuda_emu::elements_of(" + std::string(source[i].text) + "), ";
         after_star = source[i].is("*");
     }
-    return "{" + truth(traits.may_wait) + ", " + truth(traits.casts_to_vectors) + "}, {" +
-           pointers + "}";
+    return "{" + truth(traits.may_wait) + ", " + truth(traits.has_vectors) + ", " +
+           truth(traits.has_casts) + "}, {" + pointers + "}";
 }
 
 }  // namespace rewriter

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -11,8 +10,6 @@
 #include "edits.h"
 
 namespace rewriter {
-
-using Names = std::set<std::string_view>;
 
 inline bool is_declared_name(const Source& source, std::size_t i) {
     return source[i].kind == Kind::word && source[i + 1].is_any({"=", ",", ")", ";", "["});

@@ -21,13 +21,13 @@ enum class Counter : std::uint8_t {
     barriers,
     atomics,
     pageable_bytes,
-    unstreamed_bytes,
+    serial_bytes,
 };
 
 inline const char* name_of(Counter counter) {
     constexpr const char* kNames[] = {"global requests", "sectors", "shared passes",
                                       "barriers",        "atomics", "pageable bytes",
-                                      "unstreamed bytes"};
+                                      "serial bytes"};
     return kNames[static_cast<int>(counter)];
 }
 

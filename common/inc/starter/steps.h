@@ -61,12 +61,14 @@ class StepTable {
     // time would say nothing about a GPU.
     template <typename Timer>
     void add(const std::string& name, const Timer& time_ms) {
+        if (emulated_) return add_verified(name, counts_text());
         add_row(name, time_ms, workload_.limit);
     }
 
     // The same for a step that runs on the CPU, to which the GPU's limit does not apply.
     template <typename Timer>
     void add_cpu(const std::string& name, const Timer& time_ms) {
+        if (emulated_) return add_verified(name, "");
         add_row(name, time_ms, std::nullopt);
     }
 
@@ -97,6 +99,10 @@ class StepTable {
         take_counts();
     }
 
+    void add_verified(const std::string& name, const std::string& counts) const {
+        report_.print(format("  %-14s verified%s\n", name.c_str(), counts.c_str()));
+    }
+
     std::string counts_text() {
         if (counters_.empty()) return "";
         const std::vector<std::uint64_t> counts = take_counts();
@@ -119,10 +125,6 @@ class StepTable {
 
     template <typename Timer>
     void add_row(const std::string& name, const Timer& time_ms, std::optional<double> limit) {
-        if (emulated_) {
-            report_.print(format("  %-14s verified%s\n", name.c_str(), counts_text().c_str()));
-            return;
-        }
         const double elapsed_ms = std::max(time_ms(), 1e-6);
         const double rate = workload_.amount / (elapsed_ms / 1e3);
         std::string row = format("  %-14s %10.3f %10.1f", name.c_str(), elapsed_ms, rate);

@@ -1,15 +1,15 @@
-// The kernels by which checks.sh measures what the emulator's checks cost. It uses nothing of ours,
-// so that release 1.0 builds it too.
+// The kernels by which checks.sh measures the emulator's speed, and what its checks cost. It uses
+// nothing of ours, so that release 1.0 builds it too.
 //
-//     checks product|sum|blur SCALE
+//     checks product|sum|blur|launches SCALE
 //
-// It prints the kernel's CPU seconds, and the process's peak memory over the bytes that the kernel
+// It prints the kernel's seconds, and the process's peak memory over the bytes that the kernel
 // touches. The work is proportional to SCALE, and 10 is the usual size.
 #include <sys/resource.h>
 
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 #include <string>
 #include <vector>
 
@@ -62,6 +62,8 @@ __global__ void blur(const float* in, float* out, int height) {
     out[y * kImageWidth + x] = sum / count;
 }
 
+__global__ void copy_few(const float* in, float* out) { out[threadIdx.x] = in[threadIdx.x]; }
+
 namespace {
 
 // An array of ones, made with no large array on the host.
@@ -92,10 +94,11 @@ int measure(std::size_t in_count, std::size_t out_count, float wanted, const Lau
     const float* in = ones(in_count);
     float* out = nullptr;
     cudaMalloc(&out, out_count * sizeof(float));
-    const std::clock_t start = std::clock();
+    const auto start = std::chrono::steady_clock::now();
     launch(in, out);
     cudaDeviceSynchronize();
-    const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    const double seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     const double memory =
         peak_bytes() / static_cast<double>((in_count + out_count) * sizeof(float));
 
@@ -124,6 +127,12 @@ int main(int argc, char** argv) {
         const std::size_t b_count = std::size_t{kProductSide} * kProductSide;
         return measure(b_count + count, count, kProductSide, [&](const float* in, float* out) {
             product<<<grid, square>>>(in + b_count, in, out);
+        });
+    }
+    if (kernel == "launches") {
+        constexpr unsigned kFew = 32;
+        return measure(kThreads, kFew, 1, [&](const float* in, float* out) {
+            for (unsigned i = 0; i < scaled(100000); ++i) copy_few<<<1, kFew>>>(in, out);
         });
     }
     if (kernel == "sum") {

@@ -60,20 +60,21 @@ struct Launch {
     Launch* outer;  // a launch may happen while another's arguments are being evaluated
 };
 
-// What the rewriter has seen in a kernel, or in a __device__ function above it.
+// What the rewriter has seen in a kernel, or in the functions that it calls.
 struct Traits {
     bool may_wait;  // in a loop, for another thread or for the host
-    bool casts_to_vectors;
+    bool has_vectors;
+    bool has_casts;  // of pointers
 };
 
-// A kernel's parameter that points to structs. A GPU moves those in pieces of their alignment.
+// A kernel's parameter that is a pointer. A GPU moves a struct in pieces of its alignment.
 struct Elements {
     const volatile void* address = nullptr;
-    std::size_t alignment = 0;
+    std::size_t struct_alignment = 0;
 };
-template <typename T, std::enable_if_t<std::is_class_v<T>, std::size_t> Alignment = alignof(T)>
+template <typename T, std::size_t Alignment = alignof(std::enable_if_t<std::is_object_v<T>, T>)>
 Elements elements_of(T* pointer) {
-    return {pointer, Alignment};
+    return {pointer, std::is_class_v<T> ? Alignment : 0};
 }
 inline Elements elements_of(...) { return {}; }
 
@@ -113,10 +114,12 @@ constexpr bool kIsForDebugger = false;
 constexpr bool kIsForDebugger = true;
 #endif
 
+// g++ puts no hook on a struct that is read in order to be passed by value. Inlining every call, as
+// nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
 #ifdef __clang__
-constexpr bool kIsClang = true;
+constexpr bool kHasUnhookedReads = false;
 #else
-constexpr bool kIsClang = false;
+constexpr bool kHasUnhookedReads = kIsForDebugger;
 #endif
 
 template <typename Body>
@@ -147,11 +150,6 @@ __attribute__((noinline)) void run(const char* name, unsigned most_threads,
 #else
     const char* mangled_body = nullptr;
 #endif
-    // g++ puts no hook on a struct that is read in order to be passed by value. Inlining every
-    // call, as nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
-    constexpr bool kHasUnhookedReads = kIsForDebugger && !kIsClang;
-    // Only clang takes a vector apart, so only there does the profile have to put it together.
-    traits.casts_to_vectors = traits.casts_to_vectors && kIsClang;
     run({name, mangled_body, most_threads, run_thread<Body>, &closure, sizeof closure,
          __builtin_return_address(0), kHasUnhookedReads, kIsForDebugger, traits, elements});
 }

@@ -6,7 +6,8 @@
 
 namespace cuda_emu {
 
-enum class PathMark : unsigned char { enter_loop, turn, leave_loop, branch };
+// nvcc can join the accesses of several turns of a loop that it unrolls.
+enum class PathMark : unsigned char { enter_loop, enter_unrolled_loop, turn, leave_loop, branch };
 
 // To the program it is a constant, whose reads need no hook.
 #ifdef CUDA_EMU_REWRITING
@@ -22,7 +23,7 @@ CUDA_EMU_INLINE void mark_path(PathMark mark) {
 }
 
 struct MarkedLoop {
-    CUDA_EMU_INLINE MarkedLoop() { mark_path(PathMark::enter_loop); }
+    CUDA_EMU_INLINE explicit MarkedLoop(PathMark entry) { mark_path(entry); }
     MarkedLoop(const MarkedLoop&) = delete;
     MarkedLoop& operator=(const MarkedLoop&) = delete;
     CUDA_EMU_INLINE ~MarkedLoop() { mark_path(PathMark::leave_loop); }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "../execute/windows.h"
-
 namespace cuda_emu {
 namespace {
 
@@ -11,7 +9,7 @@ constexpr std::size_t kSectorBytes = 32;
 constexpr std::size_t kBanks = 32;
 constexpr std::size_t kBankBytes = 4;
 constexpr std::size_t kWidestPiece = 16;
-constexpr std::size_t kFarthestPart = 12;  // in requests
+constexpr std::size_t kFarthestPart = 256;  // in requests
 
 // The different values among those of some lanes.
 struct Distinct {
@@ -60,9 +58,10 @@ unsigned join_parts(std::vector<Request>& requests, std::size_t index, std::size
     unsigned used = 0;
     for (std::size_t i = index; i < std::min(requests.size(), index + kFarthestPart); ++i) {
         Request& part = requests[i];
+        if (part.scope != first.scope) break;
         if (part.region == nullptr || part.lanes == 0 || part.is_shared != first.is_shared)
             continue;
-        if (part.kind != first.kind || part.context != first.context) break;
+        if (part.kind != first.kind) break;
         const std::uint64_t place = first_address(part) - start;
         if (part.lanes != first.lanes || part.region != first.region || place >= unit ||
             part.bytes > unit - place ||
@@ -109,16 +108,10 @@ Cost count_wavefronts(const Request& request, const Piece& piece) {
 
 }  // namespace
 
-void find_pieces(std::vector<Request>& requests, std::size_t index, bool casts_to_vectors,
-                 std::vector<Piece>& pieces) {
+void find_pieces(std::vector<Request>& requests, std::size_t index, std::vector<Piece>& pieces) {
     pieces.clear();
     const Request& request = requests[index];
-    const bool is_word = is_word_size(request.bytes);
-    std::size_t widest = request.is_shared || casts_to_vectors ? kWidestPiece
-                         : is_word                             ? request.bytes
-                                                               : kBankBytes;
-    if (request.alignment > 0) widest = std::min(request.alignment, kWidestPiece);
-    const std::size_t unit = common_unit(request, widest);
+    const std::size_t unit = common_unit(request, request.widest);
     const std::uint64_t place = first_address(request) % unit;
 
     if (place + request.bytes > unit || !is_plain(request.kind)) {

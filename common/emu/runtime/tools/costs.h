@@ -19,8 +19,7 @@ struct Piece {
 
 // How nvcc would make an access. It splits a struct, and joins the parts of a vector, so this may
 // take over requests that follow. Those are left with no lanes.
-void find_pieces(std::vector<Request>& requests, std::size_t index, bool casts_to_vectors,
-                 std::vector<Piece>& pieces);
+void find_pieces(std::vector<Request>& requests, std::size_t index, std::vector<Piece>& pieces);
 
 struct Cost {
     unsigned units = 0;  // sectors or wavefronts

@@ -43,7 +43,6 @@ void Profile::begin_kernel(const Grid& grid) {
     kernel_->blocks += grid.block_count();
     kernel_->warps += grid.block_count() * (round_up(grid.thread_count(), kWarpLanes) / kWarpLanes);
     if (grid.thread_count() % kWarpLanes != 0) kernel_->odd_block_threads = grid.thread_count();
-    casts_to_vectors_ = grid.traits.casts_to_vectors;
     atomics_by_address_ = {};
 }
 
@@ -116,7 +115,7 @@ void Profile::count(std::vector<Request>& all, unsigned warp_lanes) {
             count_atomic(request, counts);
             continue;
         }
-        find_pieces(all, i, casts_to_vectors_, pieces_);
+        find_pieces(all, i, pieces_);
         for (const Piece& piece : pieces_) count_piece(request, piece, counts);
     }
 }

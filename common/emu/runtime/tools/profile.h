@@ -70,7 +70,6 @@ class Profile {
     std::vector<KernelProfile> kernels_;  // in the order of their first launches
     std::unordered_map<void (*)(const void*), std::size_t> by_body_;
     KernelProfile* kernel_ = nullptr;
-    bool casts_to_vectors_ = false;
     std::unordered_map<std::uint64_t, std::uint64_t> atomics_by_address_;
     std::vector<Piece> pieces_;
     Counters copies_;

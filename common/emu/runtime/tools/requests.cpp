@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "../execute/windows.h"
+
 namespace cuda_emu {
 namespace {
 
@@ -13,11 +15,25 @@ std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
     return (hash ^ hash >> 32U) * 0xD6E8FEB86659FD93U + 1;
 }
 
-std::size_t alignment_in(const Region& region, const Grid& grid) {
+// The compiler here takes vectors apart, and nvcc puts neighbouring scalars together if it can see
+// that they are aligned. No hook has a type, so this judges by what else is known.
+std::size_t widest_access(const Grid& grid, const Access& access, bool is_in_rolled_loop) {
+    constexpr std::size_t kWidest = 16;
+    constexpr std::size_t kUsualAlignment = 4;
+    bool may_be_vector = grid.traits.has_vectors || grid.traits.has_casts;
     for (const Elements& elements : grid.elements) {
-        if (region.span.holds(const_cast<const void*>(elements.address))) return elements.alignment;
+        if (!access.region->span.holds(const_cast<const void*>(elements.address))) {
+            may_be_vector |= elements.struct_alignment > kUsualAlignment;
+        } else if (elements.struct_alignment > 0) {
+            return std::min(elements.struct_alignment, kWidest);
+        } else {
+            may_be_vector = grid.traits.has_casts;
+            break;
+        }
     }
-    return 0;
+    if (may_be_vector || (access.region->space == Space::shared && !is_in_rolled_loop))
+        return kWidest;
+    return is_word_size(access.bytes) ? access.bytes : kUsualAlignment;
 }
 
 }  // namespace
@@ -27,7 +43,7 @@ void Requests::begin_block(const Worker& worker) {
     thread_count_ = worker.thread_count;
     paths_.resize(thread_count_);
     for (Path& path : paths_) {
-        path.context = 0;
+        path.context = path.scope = 0;
         path.loops.clear();
     }
 }
@@ -60,7 +76,7 @@ Request& Requests::join(Worker& worker, const void* code, std::uint64_t salt) {
     Request* request = &find(path, key);
     // As in a function that is called twice.
     if ((request->lanes & lane) != 0) request = &find(path, mix(key, ++repeats_[key + lane]));
-    request->context = path.context;
+    request->scope = path.scope;
     request->code = code;
     request->lanes |= lane;
 
@@ -83,7 +99,9 @@ void Requests::add(Worker& worker, const Access& access) {
         request.region = access.region;
         request.region_start = reinterpret_cast<std::uintptr_t>(access.region->span.begin);
         request.bytes = access.bytes;
-        request.alignment = alignment_in(*access.region, *worker.grid);
+        const std::vector<Loop>& loops = paths_[worker.running].loops;
+        request.widest =
+            widest_access(*worker.grid, access, !loops.empty() && !loops.back().is_unrolled);
         request.kind = access.kind;
         request.is_shared = is_shared;
     }
@@ -100,14 +118,19 @@ void Requests::add(Worker& worker, PathMark mark, const void* code) {
     Path& path = paths_[worker.running];
     if (mark == PathMark::leave_loop) {
         path.context = path.loops.back().outer_context;
+        path.scope = path.loops.back().outer_scope;
         path.loops.pop_back();
         return;
     }
-    if (mark == PathMark::turn) path.context = mix(path.context, path.loops.back().entry);
+    if (mark == PathMark::turn) {
+        path.context = mix(path.context, path.loops.back().entry);
+        if (!path.loops.back().is_unrolled) path.scope = path.context;
+    }
     Request& request = join(worker, code, 0);
-    if (mark != PathMark::enter_loop) return;
+    if (mark == PathMark::turn || mark == PathMark::branch) return;
     request.is_step = false;
-    path.loops.push_back({request.key, path.context});
+    path.loops.push_back(
+        {request.key, path.context, path.scope, mark == PathMark::enter_unrolled_loop});
     path.context = request.key;
 }
 

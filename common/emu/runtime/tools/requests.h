@@ -16,7 +16,7 @@ namespace cuda_emu {
 
 struct Request {
     std::uint64_t key = 0;
-    std::uint64_t context = 0;  // stands for the turns of the loops
+    std::uint64_t scope = 0;  // stands for the turns of the loops that nvcc leaves rolled
     const void* code = nullptr;
     unsigned lanes = 0;
     bool is_step = true;  // all but the entry to a loop are
@@ -25,7 +25,7 @@ struct Request {
     const Region* region = nullptr;  // only to compare, since it may be gone
     std::uintptr_t region_start = 0;
     std::size_t bytes = 0;
-    std::size_t alignment = 0;  // of the structs there, if that is known
+    std::size_t widest = 0;  // the most bytes that nvcc would move at once here
     AccessKind kind = AccessKind::read;
     bool is_shared = false;
     std::uint64_t addresses[kWarpLanes] = {};
@@ -47,9 +47,12 @@ class Requests {
     struct Loop {
         std::uint64_t entry;
         std::uint64_t outer_context;
+        std::uint64_t outer_scope;
+        bool is_unrolled;
     };
     struct Path {
-        std::uint64_t context = 0;
+        std::uint64_t context = 0;  // stands for the turns of all the loops that it is in
+        std::uint64_t scope = 0;
         std::vector<Loop> loops;
         std::size_t next = 0;  // the request that it most likely comes to next
     };

@@ -21,10 +21,12 @@ class Sampling {
         bool spins = false;         // on plain reads, which the quick pace would not notice
     };
 
-    void begin_kernel(const Grid& grid) {
+    // The checks add less to a profile's time than to a plain run's, so it has them for longer.
+    void begin_kernel(const Grid& grid, bool is_profiled) {
+        free_work_ = is_profiled ? kMostWorkOfLaunch : kFreeWork;
         known_ = &by_kernel_[grid.body];
         blocks_ = grid.block_count();
-        watches_ends_ = blocks_ >= kLeastGap || known_->work <= kFreeWork;
+        watches_ends_ = blocks_ >= kLeastGap || known_->work <= free_work_;
         owed_ = watches_ends_ ? kPair : 0;
     }
     void end_kernel(std::uint64_t work) { known_->work += work; }
@@ -43,7 +45,7 @@ class Sampling {
             owed_ = kPair;
         }
         const std::uint64_t at_end = watches_ends_ ? kPair : 0;
-        if (owed_ > 0 || left <= at_end || known_->work + work <= kFreeWork) {
+        if (owed_ > 0 || left <= at_end || known_->work + work <= free_work_) {
             owed_ -= owed_ > 0 ? 1 : 0;
             return 0;
         }
@@ -61,6 +63,7 @@ class Sampling {
 
     std::unordered_map<void (*)(const void*), Known> by_kernel_;
     Known* known_ = nullptr;
+    std::uint64_t free_work_ = 0;
     std::uint64_t blocks_ = 0;
     std::uint64_t owed_ = 0;  // blocks of the present pair
     bool watches_ends_ = false;

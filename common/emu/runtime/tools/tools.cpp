@@ -24,6 +24,7 @@ namespace {
 
 // A unit of work is a read that takes a shortcut.
 constexpr std::uint64_t kWorkOfAccess = 4;
+constexpr std::uint64_t kWorkOfLaunch = 64;
 
 struct Tools {
     Tools() {
@@ -184,8 +185,8 @@ void observe_release(Region& region) {
 
 void observe_kernel(const Worker& worker) {
     Tools& own = tools();
-    own.work = 0;
-    own.sampling.begin_kernel(*worker.grid);
+    own.work = kWorkOfLaunch;
+    own.sampling.begin_kernel(*worker.grid, own.profiles);
     if (own.all) own.races.begin_kernel(worker);
     if (own.profiles) own.profile.begin_kernel(*worker.grid);
 }
