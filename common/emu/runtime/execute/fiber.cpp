@@ -12,15 +12,13 @@
 #define ASSEMBLY_FUNCTION(name) ".text\n.p2align 4\n.globl " #name "\n" #name ":\n"
 #endif
 
-// Pushes the registers that a call must keep, stores the stack pointer, and resumes from another.
-// swapcontext also saves the signal mask, with a system call, and is some fifty times slower.
-extern "C" void cuda_emu_switch(void** save, void* resume);
 // Where a new fiber's first switch returns to. It jumps to the entry with a null return address,
 // which ends a debugger's backtrace.
 extern "C" void cuda_emu_begin();
 
 #if defined(__x86_64__)
 
+// It ends in a jump, since the processor expects a return to go back to the same call.
 constexpr int kFrameWords = 7;
 constexpr int kEntryWord = 4;  // rbx
 constexpr int kFramePointerWord = 5;
@@ -40,7 +38,8 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     pop %r12
     pop %rbx
     pop %rbp
-    ret
+    pop %rax
+    jmp *%rax
 )" ASSEMBLY_FUNCTION(cuda_emu_begin) R"(
     push $0
     jmp *%rbx
@@ -92,10 +91,7 @@ namespace {
 
 constexpr std::size_t kGuardBytes = std::size_t{128} << 10U;
 
-}  // namespace
-
-Fiber Fibers::make() {
-    const HooksOff off;
+Fiber make_fiber() {
     // An odd number of pages, or the stacks would fight over the same few entries of the TLB.
     const Span memory = map_pages(kGuardBytes + kStackBytes + page_bytes(), true);
     if (memory.bytes == 0 || !set_accessible({memory.begin, kGuardBytes}, false)) {
@@ -103,12 +99,16 @@ Fiber Fibers::make() {
             "the system has no memory left for a thread's stack: use smaller blocks, or raise "
             "`ulimit -v`");
     }
-    spare_.emplace_back();
     return {memory.begin + kGuardBytes};
 }
 
+}  // namespace
+
 Fiber Fibers::start(void (*entry)()) {
-    const auto [stack, left_at] = spare_count_ > 0 ? spare_[--spare_count_] : make();
+    const HooksOff off;
+    if (spare_.empty()) spare_.push_back(make_fiber());
+    const auto [stack, left_at] = spare_.back();
+    spare_.pop_back();
     if (left_at != nullptr) permit(left_at, kStackBytes - span_of(stack, 0).offset_of(left_at));
     // Stacks that all began at the same place in a page would fight over the same cache sets.
     char* top = stack + kStackBytes - reinterpret_cast<std::uintptr_t>(stack) / 4096 % 64 * 320;
@@ -118,18 +118,6 @@ Fiber Fibers::start(void (*entry)()) {
     frame[kReturnWord] = cuda_emu_begin;
     frame[kFramePointerWord] = nullptr;
     return {stack, static_cast<void*>(frame)};
-}
-
-void Fibers::jump(Fiber& from, const Fiber& to) {
-    if constexpr (kSanitized) leaving_host_ = &from == &host;
-    leave_for(&to == &host ? host_stack_ : Stack{to.stack, kStackBytes});
-    cuda_emu_switch(&from.saved, to.saved);
-    land();
-}
-
-void Fibers::land() {
-    const Stack left = arrive();
-    if (kSanitized && leaving_host_) host_stack_ = left;
 }
 
 }  // namespace cuda_emu

@@ -4,7 +4,12 @@
 #include <cstddef>
 #include <vector>
 
+#include "../../include/cuda_emu/access.h"
 #include "../base/sanitizers.h"
+
+// Pushes the registers that a call must keep, stores the stack pointer, and resumes from another.
+// swapcontext also saves the signal mask, with a system call, and is some fifty times slower.
+extern "C" void cuda_emu_switch(void** save, void* resume);
 
 namespace cuda_emu {
 
@@ -21,19 +26,23 @@ class Fibers {
   public:
     // The next switch to it calls `entry`, which must call land() first and never return.
     Fiber start(void (*entry)());
-    // Returns where it is kept, to jump from.
-    Fiber& give_back(const Fiber& fiber) { return spare_[spare_count_++] = fiber; }
+    void give_back(const Fiber& fiber) { spare_.push_back(fiber); }
 
-    void jump(Fiber& from, const Fiber& to);
-    void land();
+    CUDA_EMU_INLINE void jump(Fiber& from, const Fiber& to) {
+        if constexpr (kSanitized) leaving_host_ = &from == &host;
+        leave_for(&to == &host ? host_stack_ : Stack{to.stack, kStackBytes});
+        cuda_emu_switch(&from.saved, to.saved);
+        land();
+    }
+    CUDA_EMU_INLINE void land() {
+        const Stack left = arrive();
+        if (kSanitized && leaving_host_) host_stack_ = left;
+    }
 
     Fiber host;  // stands for the host thread's own stack
 
   private:
-    __attribute__((noinline)) Fiber make();
-
-    std::vector<Fiber> spare_;  // with room for all, so that giving back never allocates
-    std::size_t spare_count_ = 0;
+    std::vector<Fiber> spare_;
     bool leaving_host_ = false;
     Stack host_stack_;
 };

@@ -61,7 +61,10 @@ void finish_exchange(Worker& worker, unsigned warp_number, const Thread& member)
     observe_warp_sync(warp_number, member.mask);
 }
 
-__attribute__((noinline)) void arrive_at_barrier(Site site) {
+}  // namespace
+
+void arrive_at_barrier(const char* file, int line, int position) {
+    const Site site(position, file, line);
     Worker& own = arrive_at(site);
     if (own.barrier_site.file == nullptr) own.barrier_site = site;
     if (!same_place(site, own.barrier_site)) {
@@ -77,21 +80,10 @@ __attribute__((noinline)) void arrive_at_barrier(Site site) {
     wait(own);
 }
 
-}  // namespace
-
-// Many kernels spend most of their time here, so the usual case is a jump to wait, and no more.
-void barrier(const char* file, int line, int position) {
-    Worker* own = running_worker;
-    if (own == nullptr || own->store.bytes > 0 || position != own->barrier_site.position ||
-        line != own->barrier_site.line || file != own->barrier_site.file)
-        return arrive_at_barrier(Site(position, file, line));
-    wait(*own);
-}
-
 Votes barrier_with_vote(bool vote, Site site) {
     Worker& own = arrive_at(site);
     own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
-    arrive_at_barrier(site);
+    barrier(site.file, site.line, site.position);
     return own.last_votes;
 }
 
@@ -106,6 +98,7 @@ void release_barrier(Worker& own) {
 std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
                        Site site) {
     Worker& worker = arrive_at(site);
+    end_sweep(worker);
     Thread& thread = worker.threads[worker.running];
     const unsigned warp = worker.running / kWarpLanes;
     const unsigned lane = worker.running % kWarpLanes;
@@ -136,6 +129,7 @@ void finish_exchanges(Worker& worker, unsigned warp_number) {
 
 unsigned converge(Site site) {
     Worker& worker = arrive_at(site);
+    end_sweep(worker);
     worker.warps[worker.running / kWarpLanes].converging |= 1U << worker.running % kWarpLanes;
     wait(worker);
     return static_cast<unsigned>(worker.threads[worker.running].result);

@@ -22,6 +22,7 @@ namespace {
 constexpr int kSliceAccesses = 27720;
 constexpr unsigned kSlicesBetweenPauses = 64;
 constexpr std::chrono::seconds kLongestStall{5};
+constexpr std::size_t kCacheLineBytes = 64;
 constexpr unsigned kNobody = ~0U;
 
 unsigned lowest(unsigned lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
@@ -73,6 +74,10 @@ void fail_if_stalled(Worker& worker) {
                 cudaErrorLaunchTimeout);
 }
 
+void begin_sweep(Worker& worker) {
+    if (!worker.reversed && !worker.has_lost_threads) worker.sweep_end = worker.thread_count;
+}
+
 // When every warp has had its turn. Returns false if the block has finished.
 bool start_round(Worker& worker) {
     unsigned live = 0;
@@ -90,89 +95,102 @@ bool start_round(Worker& worker) {
             if (worker.warps[w].exchanging != 0) fail_for_missing_lane(worker, w);
         }
         release_barrier(worker);
+        begin_sweep(worker);
         worker.progressed = true;
     }
     return live != 0;
 }
 
-CUDA_EMU_INLINE unsigned take_ready_lane(Worker& worker, unsigned warp_number) {
-    unsigned& ready = worker.warps[warp_number].ready;
-    const unsigned lane = worker.reversed ? highest(ready) : lowest(ready);
-    ready &= ~(1U << lane);
-    return warp_number * kWarpLanes + lane;
-}
-
-__attribute__((noinline)) unsigned choose_warp_and_thread(Worker& worker) {
+unsigned choose_thread(Worker& worker) {
     do {
         for (; worker.turn < worker.warp_count; ++worker.turn) {
             const unsigned w = worker.reversed ? worker.warp_count - 1 - worker.turn : worker.turn;
             Warp& warp = worker.warps[w];
             if (warp.ready == 0 && warp.converging != 0) release_earliest_converging(worker, w);
-            if (warp.ready != 0) return take_ready_lane(worker, w);
+            if (warp.ready == 0) continue;
+            const unsigned lane = worker.reversed ? highest(warp.ready) : lowest(warp.ready);
+            warp.ready &= ~(1U << lane);
+            return w * kWarpLanes + lane;
         }
     } while (start_round(worker));
     return kNobody;
 }
 
-// After the running thread.
-CUDA_EMU_INLINE unsigned choose_thread(Worker& worker) {
-    const unsigned warp = worker.running / kWarpLanes;
-    return worker.warps[warp].ready != 0 ? take_ready_lane(worker, warp)
-                                         : choose_warp_and_thread(worker);
+unsigned next_thread(Worker& worker) {
+    if (worker.running + 1 < worker.sweep_end) return worker.running + 1;
+    end_sweep(worker);
+    return choose_thread(worker);
 }
 
 CUDA_EMU_INLINE void become(Worker& worker, unsigned number) {
     worker.running = number;
     threadIdx = worker.resumptions[number].index;
+    worker.slice.begin(kSliceAccesses);
+}
+
+// To a thread that has a fiber.
+CUDA_EMU_INLINE void jump_to(Worker& worker, std::size_t number, Fiber& from) {
+    const Resumption* next = worker.resumptions + number;
+    become(worker, static_cast<unsigned>(number));
+    worker.slice.stack = next->fiber.stack;
     // A block's stacks are more than the nearest cache holds.
-    const char* later_stack = static_cast<const char*>(worker.resumptions[number + 2].fiber.saved);
-    for (std::size_t line = 0; line < 3; ++line) __builtin_prefetch(later_stack + 64 * line);
-    worker.slice.begin(worker.resumptions[number].fiber.stack, kSliceAccesses);
+    const char* later_stack = static_cast<const char*>(next[2].fiber.saved);
+    __builtin_prefetch(later_stack);
+    __builtin_prefetch(later_stack + kCacheLineBytes);
+    worker.fibers.jump(from, next->fiber);
 }
 
 [[noreturn]] void run_threads();
 
-CUDA_EMU_INLINE void switch_to(Worker& worker, unsigned number, Fiber& from) {
+void switch_to(Worker& worker, unsigned number, Fiber& from) {
     Fiber& fiber = worker.resumptions[number].fiber;
+    if (&fiber == &from) return become(worker, number);
     if (fiber.stack == nullptr) fiber = worker.fibers.start(run_threads);
-    become(worker, number);
-    if (&fiber != &from) worker.fibers.jump(from, fiber);
+    jump_to(worker, number, from);
 }
 
-__attribute__((noinline)) void wait_for_anyone(Worker& worker) {
+// Until a thread waits, all run on the fiber of the first, so a kernel with no barrier needs no
+// switch at all. From then on each has its own.
+Fiber& take_own_fiber(Worker& worker) {
     Fiber& own = worker.resumptions[worker.running].fiber;
-    switch_to(worker, choose_thread(worker), own);
+    if (!std::exchange(worker.has_waited, true))
+        std::swap(own, worker.resumptions[worker.first_thread].fiber);
+    return own;
 }
 
-void end_thread(Worker& worker) {
+__attribute__((noinline)) void end_thread_with_care(Worker& worker) {
     finish_store(worker);
     if (worker.pipeline.is_used()) worker.pipeline.wait(worker, 0);
-    worker.progressed = true;
-    worker.polls.count = 0;
-    Warp& warp = worker.warps[worker.running / kWarpLanes];
-    warp.live &= ~(1U << worker.running % kWarpLanes);
-    if (warp.exchanging != 0) finish_exchanges(worker, worker.running / kWarpLanes);
+    if (worker.warps[worker.running / kWarpLanes].exchanging != 0)
+        finish_exchanges(worker, worker.running / kWarpLanes);
+
+    const unsigned next = next_thread(worker);
+    Fiber& own = worker.resumptions[worker.has_waited ? worker.running : worker.first_thread].fiber;
+    if (next == kNobody) return worker.fibers.jump(own, worker.fibers.host);
+    worker.has_waited ? switch_to(worker, next, own) : become(worker, next);
 }
 
-// A fiber goes on from one thread to the next for as long as they end without waiting, so a kernel
-// with no barrier needs no switch at all.
+// Returns when this fiber is to run another thread, which may be on another host thread. So it is
+// never inlined, lest the compiler keep the address of a per-thread variable.
+__attribute__((noinline)) void end_thread(Worker& worker) {
+    const unsigned number = worker.running;
+    worker.warps[number / kWarpLanes].live &= ~(1U << number % kWarpLanes);
+    worker.progressed = worker.has_lost_threads = true;
+    worker.polls.count = 0;
+    if (number + 1 >= worker.sweep_end || worker.store.bytes > 0 || worker.pipeline.is_used())
+        return end_thread_with_care(worker);
+    if (!worker.has_waited) return become(worker, number + 1);
+    Resumption* own = worker.resumptions + number;
+    if (own[1].fiber.stack == nullptr) return end_thread_with_care(worker);
+    jump_to(worker, number + 1, own->fiber);
+}
+
 void run_threads() {
     Worker& worker = *running_worker;
     worker.fibers.land();
     for (;;) {
         worker.grid->body(worker.grid->arguments.data());
         end_thread(worker);
-
-        const unsigned next = choose_thread(worker);
-        Fiber own = std::exchange(worker.resumptions[worker.running].fiber, {});
-        if (next != kNobody && worker.resumptions[next].fiber.stack == nullptr) {
-            worker.resumptions[next].fiber = own;
-            become(worker, next);
-        } else {
-            if (next == kNobody)
-                worker.fibers.jump(worker.fibers.give_back(own), worker.fibers.host);
-            switch_to(worker, next, worker.fibers.give_back(own));
-        }
     }
 }
 
@@ -190,6 +208,8 @@ void begin_block(Worker& worker) {
     worker.barrier_site.file = nullptr;
     worker.progressed = true;
     worker.slices = 0;
+    worker.has_waited = worker.has_lost_threads = false;
+    begin_sweep(worker);
     worker.seen_since = {};
     observe_block(worker);
 }
@@ -207,6 +227,7 @@ void run_block(Worker& worker, unsigned thread) {
     if (worker.fault == cudaSuccess) return;
     worker.store = {};
     worker.pipeline = {};
+    worker.sweep_end = 0;
     for (unsigned i = 0; i < worker.thread_count; ++i) {
         if (const Fiber fiber = std::exchange(worker.resumptions[i].fiber, {});
             fiber.stack != nullptr)
@@ -277,7 +298,7 @@ void prepare_worker(Worker& worker, const Grid& grid) {
 
 void run_next_block(Worker& worker) {
     begin_block(worker);
-    run_block(worker, choose_warp_and_thread(worker));
+    run_block(worker, worker.first_thread = choose_thread(worker));
 }
 
 void resume_block(Worker& worker) {
@@ -286,26 +307,40 @@ void resume_block(Worker& worker) {
     run_block(worker, worker.running);
 }
 
-// The usual case calls nothing but the switch, and so has no registers to save.
+void end_sweep(Worker& worker) {
+    if (std::exchange(worker.sweep_end, 0) == 0) return;
+    worker.turn = worker.running / kWarpLanes;
+    for (unsigned w = 0; w < worker.turn; ++w) worker.warps[w].ready = 0;
+    worker.warps[worker.turn].ready &= ~1U << worker.running % kWarpLanes;
+}
+
 void wait(Worker& worker) {
-    const unsigned next = worker.running + 1;
-    unsigned& ready = worker.warps[worker.running / kWarpLanes].ready;
-    if ((ready & (0 - ready)) != std::uint64_t{2} << worker.running % kWarpLanes ||
-        worker.reversed || worker.resumptions[next].fiber.stack == nullptr)
-        return wait_for_anyone(worker);
-    ready &= ready - 1;
-    Fiber& own = worker.resumptions[worker.running].fiber;
-    become(worker, next);
-    worker.fibers.jump(own, worker.resumptions[next].fiber);
+    Fiber& own = take_own_fiber(worker);
+    switch_to(worker, next_thread(worker), own);
+}
+
+// Many kernels spend most of their time here. The usual case calls nothing but the switch, and so
+// has no registers to save.
+void barrier(const char* file, int line, int position) {
+    Worker* worker = running_worker;
+    if (worker != nullptr && position == worker->barrier_site.position &&
+        line == worker->barrier_site.line && file == worker->barrier_site.file) {
+        const std::size_t next = worker->running + 1;
+        Resumption* own = worker->resumptions + next - 1;
+        if (next < worker->sweep_end && worker->store.bytes == 0 && own[1].fiber.stack != nullptr)
+            return jump_to(*worker, next, own->fiber);
+    }
+    arrive_at_barrier(file, line, position);
 }
 
 void end_slice(Worker& worker) {
     finish_store(worker);
     if (should_pause(worker)) {
+        end_sweep(worker);
         worker.warps[worker.running / kWarpLanes].paused |= 1U << worker.running % kWarpLanes;
         wait(worker);
     }
-    become(worker, worker.running);
+    worker.slice.begin(kSliceAccesses);
 }
 
 void hear_mark(PathMark mark) {
@@ -332,13 +367,13 @@ void step_aside(Worker& worker) {
     look_at_kernel(worker);
     const Slice slice = worker.slice;
     worker.stepped_aside = true;
-    worker.fibers.jump(worker.resumptions[worker.running].fiber, worker.fibers.host);
+    worker.fibers.jump(take_own_fiber(worker), worker.fibers.host);
     worker.slice = slice;
 }
 
 void abandon_kernel(Worker& worker, cudaError_t fault) {
     worker.fault = fault;
-    worker.fibers.jump(worker.resumptions[worker.running].fiber, worker.fibers.host);
+    worker.fibers.jump(take_own_fiber(worker), worker.fibers.host);
     __builtin_unreachable();
 }
 

@@ -50,7 +50,7 @@ struct Grid {
 
 // What a switch to a thread needs, kept small so that a block's fit in the cache.
 struct alignas(32) Resumption {
-    Fiber fiber;  // none until it starts
+    Fiber fiber;  // it stays from block to block
     uint3 index{};
 };
 
@@ -84,8 +84,7 @@ struct Slice {
     bool is_on_stack(const void* address) const {
         return span_of(stack, 0).offset_of(address) < kStackBytes;
     }
-    void begin(const char* own_stack, int accesses) {
-        stack = own_stack;
+    void begin(int accesses) {
         trail = 0;
         accesses_left = accesses;
         spun = may_end = false;
@@ -125,6 +124,12 @@ struct Worker {
     // The block.
     std::uint64_t block = 0;  // its number in the grid
     unsigned turn = 0;        // how many warps have had their turn in this round
+    unsigned first_thread = 0;
+    bool has_waited = false;
+    bool has_lost_threads = false;
+    // In a sweep, the threads after the running one are all ready, and run in order up to this. The
+    // warps' masks of ready lanes are then out of date. 0 stands for no sweep.
+    unsigned sweep_end = 0;
     Votes votes{};
     Votes last_votes{};
     Site barrier_site;  // with no file until a thread has come
@@ -180,7 +185,9 @@ void resume_block(Worker& worker);
 
 // ---- For the running thread ----
 
-// It waits, having been entered in one of its warp's masks.
+// Before it is entered in any of its warp's masks.
+void end_sweep(Worker& worker);
+// It waits: at the barrier, unless it is in one of those.
 void wait(Worker& worker);
 void end_slice(Worker& worker);
 // The kernel seems to wait for something outside it, so the host gets to go on.

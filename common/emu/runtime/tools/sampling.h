@@ -59,7 +59,7 @@ class Sampling {
     static constexpr std::uint64_t kMostWorkOfLaunch = std::uint64_t{1} << 24U;
     static constexpr std::uint64_t kPair = 2;
     static constexpr std::uint64_t kLeastGap = 512;
-    static constexpr std::uint64_t kMostPairs = 16;
+    static constexpr std::uint64_t kMostPairs = 8;
 
     std::unordered_map<void (*)(const void*), Known> by_kernel_;
     Known* known_ = nullptr;
