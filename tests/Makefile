@@ -59,8 +59,8 @@ logs := $(SUITES:%=$(WORK)/logs/%.log)
 suite_file = $(if $(filter samples/%,$(1)),../$(dir $(1))tests/$(notdir $(1)),$(1)).bats
 
 $(WORK)/logs/cli/samples.log $(filter $(WORK)/logs/samples/%,$(logs)): emulated toolkit-13.2 doctor stand-ins
-$(patsubst %,$(WORK)/logs/%.log,cli/faults cli/hazards cli/mistakes build/emulator cli/omissions build/testing build/course build/needs build/release): emulated
-$(patsubst %,$(WORK)/logs/%.log,cli/hazards cli/mistakes build/emulator): clang-emulator
+$(patsubst %,$(WORK)/logs/%.log,cli/cores cli/faults cli/hazards cli/mistakes cli/profile build/emulator cli/omissions build/testing build/course build/needs build/release): emulated
+$(patsubst %,$(WORK)/logs/%.log,cli/cores cli/hazards cli/mistakes cli/profile build/emulator): clang-emulator
 $(WORK)/logs/build/plain.log: toolkit-13.2 stand-ins
 $(WORK)/logs/build/toolkit.log $(WORK)/logs/build/tools.log: doctor stand-ins
 $(WORK)/logs/cli/units.log: unit $(WORK)/fuzz/rewriter $(WORK)/fuzz/doctor

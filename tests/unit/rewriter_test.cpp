@@ -45,6 +45,29 @@ TEST(Rewriter, LeavesPlainCppAlone) {
     EXPECT_EQ(rewrite(source), "# 1 \"a.cu\"\n" + source);
 }
 
+TEST(Rewriter, MarksLoopsAndBranchesWhateverTheirShape) {
+    const auto marked = [](const std::string& body) {
+        std::string text = without_spaces(rewrite("__device__ void f() { " + body + " }"));
+        for (const char* noise : {"const::cuda_emu::MarkedLoop", "::cuda_emu::mark_path"}) {
+            for (std::size_t at = 0; (at = text.find(noise)) != std::string::npos;)
+                text.erase(at, text.find("PathMark::", at) + 10 - at).insert(at, "(");
+        }
+        return text.substr(text.find('{'));
+    };
+    EXPECT_EQ(marked("if (a) x(); else if (b) return; else y();"),
+              "{if(a){(branch);x();}elseif(b)return;else{(branch);y();}}");
+    EXPECT_EQ(marked("while (a) if (b) x(); else y();"),
+              "{{(enter_loop);while(a){(turn);if(b){(branch);x();}else{(branch);y();}}}}");
+    EXPECT_EQ(marked("do x(); while (a);"), "{{(enter_loop);do{(turn);x();}while(a);}}");
+    EXPECT_THAT(marked("for (int i = 0; i < 4; ++i) x();"), HasSubstr("enter_unrolled_loop"));
+    EXPECT_THAT(marked("for (int i = 0; i < n; ++i) x();"), HasSubstr("enter_loop"));
+    for (const std::string body : {"do {} while (0);", "goto in; for (;;) { in: x(); }",
+                                   "switch (a) { do { case 1: x(); } while (b); }"})
+        EXPECT_EQ(marked(body), without_spaces("{" + body + "}"));
+    EXPECT_THAT(rewrite("__device__ constexpr int f() { for (;;) x(); }"),
+                testing::Not(HasSubstr("cuda_emu")));
+}
+
 TEST(Rewriter, NamesWhatIsNotSupportedWithItsLine) {
     EXPECT_THAT(rewrite("\n#include <thrust/sort.h>\n"),
                 HasSubstr("a.cu:2: error: the CPU emulator does not support Thrust"));
@@ -99,6 +122,11 @@ TEST(Rewriter, RandomTokensKeepTheirLinesOrGetAnError) {
                                              "printf(\"\")",
                                              "__launch_bounds__(1)",
                                              "while",
+                                             "if (a)",
+                                             "else",
+                                             "do",
+                                             "for (;;)",
+                                             "[=] {",
                                              "new",
                                              "\"}\""};
     std::mt19937 random(1);

@@ -18,8 +18,8 @@ struct Window {
     std::uintptr_t begin = 0;
     std::size_t end = 0;  // of the offsets at which a whole access fits
 
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the program's own address, put together again
     const void* address_at(std::size_t offset) const {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the program's own address, put together again
         return reinterpret_cast<const void*>(begin + offset);
     }
 };

@@ -1,0 +1,85 @@
+# Large grids on several host threads: the same output and the same messages as on one.
+load ../helpers
+
+# build FOLDER [MAKE'S ARGUMENT...]
+build() { make -s -C "$ROOT/tests/fixtures/cores" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$1/bin" "${@:2}"; }
+
+setup_file() {
+    lend_emulator "$BATS_FILE_TMPDIR/g++"
+    lend_emulator "$BATS_FILE_TMPDIR/clang++" clang++
+    for compiler in g++ clang++; do build "$BATS_FILE_TMPDIR/$compiler" HOST_COMPILER=$compiler; done
+}
+
+CORES=$BATS_FILE_TMPDIR/g++/bin/linux/emurelease/cores
+
+# gives CASE STATUS TEXT...: and all that it prints is the same for any number of threads.
+gives() {
+    local first
+    for program in "$BATS_FILE_TMPDIR"/*/bin/linux/emurelease/cores; do
+        first=
+        for threads in 1 2 7; do
+            CUDA_EMU_THREADS=$threads run timeout 60 "$program" "$1"
+            expect "${@:2}"
+            output=${output//0x????????????/}
+            [[ $output == "${first:=$output}" ]]
+        done
+    done
+}
+
+@test "blocks run on several threads, but not if one is asked for, nor in a build for a debugger" {
+    CUDA_EMU_THREADS=3 run "$CORES" threads
+    [[ $output == *$'\n'[23]' threads'* ]]
+    CUDA_EMU_THREADS=1 run "$CORES" threads
+    expect 0 $'\n1 threads'
+    run taskset -c "$(taskset -c -p $$ | sed 's/.*: \([0-9]*\).*/\1/')" "$CORES" threads
+    expect 0 $'\n1 threads'
+    lend_emulator .
+    build "$PWD" CXXFLAGS=-O0
+    CUDA_EMU_THREADS=3 run bin/linux/emurelease/cores threads
+    expect 0 $'\n1 threads'
+}
+
+@test "shared memory, atomics, the heap and printf give what they give on one thread" {
+    gives sound 0 '7 1507 3007 4507 6007 7507 9007 10507 12007 13507 15007 total -2097152' 'checks them all'
+    CUDA_EMU_ORDER=reverse run "$CORES" sound
+    expect 0 '15007 13507 12007 10507 9007 7507 6007 4507 3007 1507 7 total -2097152'
+}
+
+@test "a block may wait for an earlier one" { gives chain 0 '1 16384'; }
+
+@test "the first bad block is named, though it is not watched" {
+    gives past-end 1 'block (7001,0,0), thread (5,0,0) wrote 4 bytes' 'past the end of the cudaMalloc' 'made 1 mistake' cudaErrorIllegalAddress
+    gives past-tile 1 'block (7001,0,0), thread (5,0,0)' "past the end of the __shared__ variable 'tile'"
+    gives stray 1 'block (7001,0,0), thread (5,0,0)' 'ordinary host memory'
+    gives assert 0 'block: [7001,0,0], thread: [5,0,0]' cudaErrorAssert
+    gives barrier 1 'block (7001,0,0), thread (5,0,0)' 'a different barrier'
+}
+
+@test "a race in the last block is found, and blocks that race are not shared" {
+    gives race-at-end 1 'error: race' 'block (16383,0,0)'
+    gives lost-updates 1 'error: race' '1048576 0'
+}
+
+@test "a missing wait is found to the byte in blocks that are not watched" {
+    gives host-reads 1 'error: missing wait' 'host code reads index 448064'
+    gives host-writes-between 0 cudaSuccess
+    gives stream-reads 1 'error: missing wait' 'index 448064'
+    gives stream-reads-between 0 cudaSuccess
+}
+
+@test "host code that touches device memory is caught after many tiny launches" {
+    gives touch-after-many 1 'host code touched device memory, at byte 4'
+}
+
+@test "a bad setting stops a program before its work" {
+    for setting in THREADS={0,-1,two,2x,1025,99999999999,' 2'} DEVICES=17 ORDER=up CHECK=some STRICT=yes; do
+        run env "CUDA_EMU_$setting" "$EMULATED/${SAMPLES[0]}" --version
+        expect 1 "error: CUDA_EMU_${setting%=*} takes" "got '${setting#*=}'"
+        refute 'CUDA Starter'
+    done
+    for file in missing/profile.json . /dev/full; do
+        CUDA_EMU_PROFILE=$file run "$EMULATED/${SAMPLES[0]}" --version
+        expect 1 "error: CUDA_EMU_PROFILE names a file that cannot be written, '$file': "
+        refute 'CUDA Starter'
+    done
+}
