@@ -1,9 +1,10 @@
 // Unless the full checks are asked for, the tools watch a kernel's blocks only until it has done
-// some work. After that they watch two neighbours now and then, and the ends of each large grid.
-// The choice rests on counts alone, so it is the same on every run.
+// some work. After that they watch two neighbours now and then, and the ends of each grid that is
+// large or of a new size. The choice rests on counts alone, so it is the same on every run.
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstdint>
 #include <unordered_map>
 
@@ -12,11 +13,14 @@
 namespace cuda_emu {
 
 class Sampling {
+    static constexpr std::size_t kSizes = 251;
+
   public:
     // What the watched blocks have shown of a kernel, in any launch.
     struct Known {
         std::uint64_t work = 0;
         std::uint64_t skipped = 0;  // blocks, since the last pair
+        std::bitset<kSizes> sizes;  // of its launches, hashed
         bool blocks_meet = false;   // in a conflict, so their order may show in the result
         bool spins = false;         // on plain reads, which the quick pace would not notice
     };
@@ -26,7 +30,10 @@ class Sampling {
         free_work_ = is_profiled ? kMostWorkOfLaunch : kFreeWork;
         known_ = &by_kernel_[grid.body];
         blocks_ = grid.block_count();
-        watches_ends_ = blocks_ >= kLeastGap || known_->work <= free_work_;
+        const std::size_t size = (blocks_ * kMostThreads + grid.thread_count()) % kSizes;
+        const bool is_new_size = !known_->sizes[size];
+        known_->sizes[size] = true;
+        watches_ends_ = is_new_size || blocks_ >= kLeastGap || known_->work <= free_work_;
         owed_ = watches_ends_ ? kPair : 0;
     }
     void end_kernel(std::uint64_t work) { known_->work += work; }
