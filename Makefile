@@ -87,11 +87,13 @@ built: $(built_samples)
 $(samples): tools
 	@$(MAKE) $(call in,samples/$@)
 
-# Stops once, not once a sample, if a tool is missing, and builds what the samples share.
+# Stops once, not once a sample, if a tool is missing, and builds what the samples share. The first
+# sample is built with that, so that no core is idle while the last of it compiles.
+first_built = $(if $(filter built,$(goals)),$(firstword $(filter $(gpu_samples),$(built_samples))))
 tools:
 	$(stop_on_problem)
 ifneq ($(emulated),)
-	@$(MAKE) $(call in,samples/$(firstword $(gpu_samples))) emulator
+	@$(MAKE) $(call in,samples/$(or $(first_built),$(firstword $(gpu_samples)))) emulator $(if $(first_built),all)
 endif
 
 run:

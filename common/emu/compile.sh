@@ -33,9 +33,9 @@ preprocess() {
     shift 2
     to_file() { "$compiler" "$@" >"$output"; }
     keep to_file -I"$here/include" "$@" -U_FORTIFY_SOURCE -include "$here/include/cuda_emu/library_hooks.h" \
-        -MMD -MP -MQ "$target" -MF "$listed" -E -dI -x c++ "$source" || :
-    refusal=$("$rewriter" --headers "$output" 2>&1) || { messages=$refusal && return 1; }
-    return "$status"
+        -MMD -MP -MQ "$target" -MF "$listed" -E -dI -x c++ "$source" && return
+    refusal=$("$rewriter" --headers "$output" 2>&1) || messages=$refusal
+    return 1
 }
 
 as_nvcc() {

@@ -59,7 +59,7 @@ endef
 profile_program = $(Q)sh $(emu_dir)/profile/report.sh $(program).profile $(program) $(ARGS)
 
 .PHONY: emulator
-emulator: $(runtime) $(rewriter)
+emulator: $(rewriter) $(runtime)
 
 $(objects): $(rewriter) $(emu_dir)/compile.sh
 $(obj)/linked: $(runtime)
@@ -70,7 +70,7 @@ $(emulator)/stamp: $$(call if_changed,$$@,emulator)
 	@$(call write_stamp,emulator)
 
 $(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_sources) $(emulator)/stamp
-	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -O1 $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
+	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -Og $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@
 
 $(runtime): $(emulator)/%.o: $(emu_dir)/runtime/%.cpp $(emulator_sources) $(emulator)/stamp

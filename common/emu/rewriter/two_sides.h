@@ -79,6 +79,8 @@ inline std::string join_sides(std::string_view device_text, std::string_view hos
     if (device_text == host_text) return std::string(device_text);
     const Source device = parse(device_text);
     const Source host = parse(host_text);
+    refuse_unsupported_headers(device);
+    refuse_unsupported_headers(host);
     const std::map<BodyPlace, std::size_t> host_bodies = outermost_bodies(host);
     Edits edits(device);
     for (const auto& [place, open] : outermost_bodies(device)) {

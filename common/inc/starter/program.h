@@ -48,12 +48,11 @@ inline int parse_and_run(Program program, const std::vector<std::string>& argume
     bool help = false;
     bool version = false;
     bool ignored = false;
-    program.options.insert(
-        program.options.end(),
-        {flag_option("json", "print one JSON object instead of text", json),
-         flag_option("version", "print the version", version),
-         flag_option("help", "print this text (also -h)", help), flag_option("h", "", help),
-         flag_option("noprompt", "", ignored)});  // old scripts pass it
+    program.options.push_back(flag_option("json", "print one JSON object instead of text", json));
+    program.options.push_back(flag_option("version", "print the version", version));
+    program.options.push_back(flag_option("help", "print this text (also -h)", help));
+    program.options.push_back(flag_option("h", "", help));
+    program.options.push_back(flag_option("noprompt", "", ignored));  // old scripts pass it
     try {
         parse_options(program.options, arguments);
         if (!help && !version) program.validate();

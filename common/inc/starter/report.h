@@ -69,7 +69,7 @@ class Report {
                                  {"devices", Json::array(devices_)},
                                  {"measurements", Json::array(measurements_)},
                                  {"error", result == Result::pass ? Json() : Json(reason)}};
-        members.insert(members.end(), extra_.begin(), extra_.end());
+        for (const auto& member : extra_) members.push_back(member);
         return Json::object(members).text() + "\n";
     }
 

@@ -20,7 +20,7 @@ function(cuda_starter_add_emulator)
   set_source_files_properties("${emu}/runtime/hot.cpp" PROPERTIES
     COMPILE_OPTIONS "-O1;-g0;-foptimize-sibling-calls;-fno-exceptions")
   set_source_files_properties("${emu}/runtime/cold.cpp" PROPERTIES COMPILE_OPTIONS "-Og;-g0")
-  target_compile_options(cuda_emu_rewriter PRIVATE -O1 -g0)
+  target_compile_options(cuda_emu_rewriter PRIVATE -Og -g0)
 endfunction()
 
 function(cuda_starter_emulate target sources)

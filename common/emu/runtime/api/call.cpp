@@ -5,13 +5,27 @@
 
 namespace cuda_emu {
 
-void enter_call() {
+cudaError_t query(CallBody body) {
     if (const Worker* worker = running_worker) {
         const HooksOff off;
         stop(running_thread_text(*worker) +
              " called the runtime API: the CPU emulator does not support dynamic parallelism");
     }
     watch_for_faults();
+    const Turn turn;
+    try {
+        body();
+        return cudaSuccess;
+    } catch (const Refusal& refusal) {
+        return record(refusal.code);
+    }
+}
+
+cudaError_t call(CallBody body) {
+    return query([&] {
+        require(!device().fault_seen, device().fault);
+        body();
+    });
 }
 
 void refuse_mistake(const std::string& message, cudaError_t code) {

@@ -45,27 +45,21 @@ cudaError_t record(cudaError_t code);
 // Until the program asks for its last error.
 void count_refused_launch();
 
-void enter_call();
+// Refers to a lambda. A template in its place would be compiled anew for each function of the API.
+class CallBody {
+  public:
+    template <typename Lambda>
+    CallBody(const Lambda& lambda)
+        : lambda_(&lambda), run_([](const void* own) { (*static_cast<const Lambda*>(own))(); }) {}
+    void operator()() const { run_(lambda_); }
 
+  private:
+    const void* lambda_;
+    void (*run_)(const void* lambda);
+};
+
+cudaError_t call(CallBody body);
 // For calls that work even after a kernel has failed.
-template <typename Body>
-cudaError_t query(const Body& body) {
-    enter_call();
-    const Turn turn;
-    try {
-        body();
-        return cudaSuccess;
-    } catch (const Refusal& refusal) {
-        return record(refusal.code);
-    }
-}
-
-template <typename Body>
-cudaError_t call(const Body& body) {
-    return query([&] {
-        require(!device().fault_seen, device().fault);
-        body();
-    });
-}
+cudaError_t query(CallBody body);
 
 }  // namespace cuda_emu

@@ -20,7 +20,7 @@ constexpr std::chrono::seconds kLongestBlock{3};
 constexpr std::uint64_t kManyLaunches = 1000;
 
 struct Named {
-    std::set<const char*> kernels;
+    std::set<const void*> kernels;
 };
 
 double in_seconds(CpuTime time) { return std::chrono::duration<double>(time).count(); }

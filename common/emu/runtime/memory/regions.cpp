@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <deque>
 #include <iterator>
 #include <utility>
 
@@ -34,7 +33,7 @@ struct OpenRun {
 struct Map {
     RegionMap regions;
     std::vector<OpenRun> opened;
-    std::deque<Region*> freed;  // oldest first
+    std::vector<Region*> freed;  // oldest first
     std::size_t guarded = 0;
 };
 
@@ -82,7 +81,7 @@ Span padding_of(const Region& region) {
 void forget_oldest_freed(Map& map) {
     const Span mapping = map.freed.front()->mapping;
     const bool guarded = map.freed.front()->guarded;
-    map.freed.pop_front();
+    map.freed.erase(map.freed.begin());
     map.regions.erase(mapping.begin);
     if (guarded) {
         unmap_pages(mapping);

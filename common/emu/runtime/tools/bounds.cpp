@@ -34,7 +34,8 @@ std::optional<Span> find_built_in(const Grid& grid, const Access& access) {
     for (const Span& span :
          {span_of(grid.arguments.data(), grid.arguments.size()),
           span_of(&threadIdx, sizeof threadIdx), span_of(&blockIdx, sizeof blockIdx),
-          span_of(&blockDim, sizeof blockDim), span_of(&gridDim, sizeof gridDim)}) {
+          span_of(&blockDim, sizeof blockDim), span_of(&gridDim, sizeof gridDim),
+          span_of(&follows_paths, sizeof follows_paths)}) {
         if (span.holds(access.address, access.bytes)) return span;
     }
     return std::nullopt;

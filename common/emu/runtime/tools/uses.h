@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <vector>
@@ -42,6 +43,11 @@ inline bool is_seen_by_streams(const Region& region) {
 class ByteSet {
   public:
     void add(std::size_t offset, std::size_t bytes) {
+        if (bytes == kShadowPageBytes) {  // as for most pages of a copy
+            std::memset(words_, 0xFF, sizeof words_);
+            used_words_ = ~BitWord{0};
+            return;
+        }
         for_each_word(offset, bytes, [&](std::size_t word, BitWord bits) {
             words_[word] |= bits;
             used_words_ |= BitWord{1} << word;
