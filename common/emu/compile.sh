@@ -70,7 +70,8 @@ case $macros in
         version=${macros#*__clang_major__ } ;;
     *)
         # A clone of a kernel would have another address, by which its attributes are found.
-        options='-fno-ipa-cp -fno-ipa-sra'
+        # addr2line names the wrong file for some inlined code in DWARF 5.
+        options='-fno-ipa-cp -fno-ipa-sra -gdwarf-4'
         thread_hooks="-fsanitize=thread$in_kernels -Wno-tsan --param tsan-distinguish-volatile=1
                       --param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic"
         address_hooks='--param asan-instrumentation-with-call-threshold=0'

@@ -45,7 +45,46 @@ gives() {
     expect 0 '15007 13507 12007 10507 9007 7507 6007 4507 3007 1507 7 total -2097152'
 }
 
-@test "a block may wait for an earlier one" { gives chain 0 '1 16384'; }
+@test "a block may wait for an earlier one, or for a lock whose holder prints" {
+    gives chain 0 '1 16384'
+    gives lock 0 '. 16384 turns'
+}
+
+@test "shared variables and marked loops leave C++'s scopes and jumps as they are" {
+    write Makefile "include $ROOT/common/cuda.mk"
+    lend_emulator .
+    cat >main.cu <<'END'
+#include <thread>
+template <int N> __global__ void large(int* out) { __shared__ int tile[12000]; tile[N] = N; *out += tile[N]; }
+template <int... N> void launch_all(int* out, std::integer_sequence<int, N...>) { (large<N><<<1, 1>>>(out), ...); }
+__host__ __device__ int guarded(int x) { if (x) try { ++x; } catch (...) { x = 0; } else x = 5; return x; }
+__global__ void scopes(int* out) {
+    const auto bits = [](int n) { int count = 0; while (n >>= 1) ++count; return count; };
+    __shared__ int sized[bits(256)];
+    extern __shared__ int s[];
+    struct Local { __device__ static int first() { return s[0]; } };
+    s[0] = sized[7] = 3;
+    { int* s = out; *out = 10; *out += [&] { return s[0]; }() + Local::first() + guarded(0); }
+}
+__global__ void jumps(int* out) {
+    if (*out == 0) goto done;
+    extern __shared__ int s[];
+    switch (*out) { case 28: __shared__ int t[1]; t[0] = s[0] = 1; *out += t[0] + s[0]; break; default: break; }
+done:;
+}
+int main() {
+    int* out;
+    cudaMallocManaged(&out, 4);
+    scopes<<<1, 1, 4>>>(out);
+    jumps<<<1, 1, 4>>>(out);
+    std::thread([=] { launch_all(out, std::make_integer_sequence<int, 180>()); }).join();
+    cudaDeviceSynchronize();
+    printf("sum %d\n", *out);
+}
+END
+    run make -s run emu=1 CXXFLAGS='-Wall -Wextra -Werror -O0'
+    expect 0 "sum $((30 + 179 * 90))"
+}
 
 @test "the first bad block is named, though it is not watched" {
     gives past-end 1 'block (7001,0,0), thread (5,0,0) wrote 4 bytes' 'past the end of the cudaMalloc' 'made 1 mistake' cudaErrorIllegalAddress

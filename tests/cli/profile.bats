@@ -103,6 +103,7 @@ differences() {
 @test "a program that fails still gets its report, and make clean removes it" {
     cp -a "$PROJECT" "${PROJECT##*/}"
     cd "${PROJECT##*/}"
+    lend_emulator .
     run make -s profile emu=1 FILE=lab.cu ARGS=3
     expect 2 'sectors where 4 would do' 'Error 3'
     CUDA_EMU_PROFILE=missing/file run make -s profile emu=1 FILE=lab.cu

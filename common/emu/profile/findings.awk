@@ -34,7 +34,7 @@ function global_finding(opening, stride, bytes, is_full) {
 }
 
 function shared_finding(opening, stride, bytes) {
-    if (stride <= bytes || stride % 8 != 0)
+    if (stride <= bytes || stride % (bytes > 4 ? 2 * bytes : 8) != 0)
         return finding(opening "threads want different words of one bank", "Arrange the array, or the block, so that a warp uses 32 neighbouring words")
     return finding(opening "neighbouring threads are " rounded(stride) " bytes apart, so they meet in the same banks", stride >= 64 \
         ? "Pad each row to an odd length, as in tile[32][33]" : "Let neighbouring threads use neighbouring elements")
@@ -51,16 +51,20 @@ function access_finding(kernel, line, row, access,    units, space, waste, examp
     requests = row[access "_requests"]
     opening = "line " row["line"] (access ~ /load/ ? " reads " : " writes ") (space == "shared" ? "with a bank conflict, in " : "") \
         rounded(row[access "_" units] / requests) (space == "shared" ? " passes" : " sectors") \
-        " where " rounded(row[access "_least_" units] / requests) " would do: "
+        " where " rounded(row[access "_least_" units] / requests) " would do: " \
+        (example["units"] > 1.5 * row[access "_" units] / requests ? "at worst, " : "")
     if (space == "shared") return shared_finding(opening, stride_of(lanes), example["bytes"])
     return global_finding(opening, stride_of(lanes), example["bytes"], examples[line, access] !~ /null/)
 }
 
+# One lane that stores a result for its warp is how a good sum ends, so that is no finding.
 function idle_finding(kernel, row) {
+    if (row["idle_lanes"] >= 31 * row["steps"] && row["steps"] <= 3 * kernel["warps"]) return ""
     if (kernel["idle_lanes"] <= 0.3 * 32 * kernel["steps"] || row["idle_lanes"] < 0.2 * kernel["idle_lanes"]) return ""
     weight += row["idle_lanes"] / 32
     return finding("line " row["line"] " runs with " rounded(row["idle_lanes"] / row["steps"]) " of 32 lanes idle: the warp diverges, at a branch or in a loop of uneven length", \
-        "Arrange the work so that 32 neighbouring threads take the same path")
+        "Arrange the work so that 32 neighbouring threads take the same path" \
+        (row["steps"] <= 4 * kernel["launches"] ? ", unless this is only the edge of a small input" : ""))
 }
 
 # One atomic for each warp is what a good sum has, so that is no finding.
@@ -96,8 +100,9 @@ function line_findings(kernel, line, row,    text, i) {
 function block_finding(kernel,    threads) {
     if (kernel["absent_lanes"] <= 0.05 * 32 * kernel["steps"]) return ""
     threads = kernel["odd_block_threads"]
+    if (threads == 1 && kernel["steps"] <= 16 * kernel["launches"]) return ""
     return "      A block of " threads (threads == 1 ? " thread" : " threads") " leaves " (32 - threads % 32) " lanes of its last warp idle.\n" \
-        "      Make its size a multiple of 32, such as " (threads < 128 ? 128 : threads + 32 - threads % 32) ".\n"
+        "      Make its size a multiple of 32, such as " (threads < 128 ? 128 : threads + 32 - threads % 32) ", and divide the work among them.\n"
 }
 
 function copy_finding(to_device, to_host, loaded, stored) {

@@ -26,12 +26,6 @@ struct Declaration {
     bool is_function = false;
 };
 
-// A function's body.
-struct Scope {
-    std::size_t end = 0;               // its `}`
-    std::vector<std::size_t> lambdas;  // the `{` of each
-};
-
 inline bool ends_statement(const Token& token) {
     return token.kind == Kind::end || token.is_any({";", "{", "}"});
 }
@@ -44,18 +38,6 @@ inline std::size_t end_of_expression(const Source& source, std::size_t first) {
         end = source.after(end);
     }
     return end;
-}
-
-inline Scope read_scope(const Source& source, std::size_t open) {
-    Scope scope = {source[open].partner, {}};
-    for (std::size_t i = open; i < scope.end; ++i) {
-        if (!source[i].is("[") || source[i + 1].is("[") ||
-            !source[i - 1].is_any({"=", "(", ",", "{", "}", ";", "return"}))
-            continue;
-        const std::size_t body = end_of_expression(source, i);
-        if (source[body].is("{")) scope.lambdas.push_back(body);
-    }
-    return scope;
 }
 
 // Words whose parentheses are not a function's parameters.

@@ -14,9 +14,9 @@ namespace rewriter {
 
 // The outermost device function around the token being read.
 struct DeviceFunction {
-    Scope scope;
+    std::size_t end = 0;         // its `}`
     std::size_t parameters = 0;  // its `(`
-    bool has_marks = false;
+    std::size_t unmarked_until = 0;
     Traits traits;
     bool also_on_host = false;
     std::string kernel_name;  // empty for a __device__ function
@@ -59,9 +59,9 @@ inline void wrap_kernel(const Source& source, const Declaration& kernel, std::si
                            reference_captures(source, kernel.parameters) + "]() mutable {");
 }
 
-// When all of its body has been read.
+// When its traits are known.
 inline void finish_kernel(const Source& source, const DeviceFunction& kernel, Edits& edits) {
-    edits.insert_before(source[kernel.scope.end],
+    edits.insert_before(source[kernel.end],
                         "}}, " + describe_kernel(source, kernel.parameters, kernel.traits) + "); ");
 }
 

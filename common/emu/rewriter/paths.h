@@ -29,6 +29,10 @@ inline std::size_t end_of_statement(const Source& source, std::size_t i, std::si
         const bool has_else = end != kNone && source[i].is("if") && source[end + 1].is("else");
         return has_else ? end_of_statement(source, end + 2, steps) : end;
     }
+    if (source[i].is("try")) {
+        for (i = source.after(i + 1); source[i].is("catch");) i = source.after(source.after(i + 1));
+        return i - 1;
+    }
     if (source[i].is("do")) {
         i = end_of_statement(source, i + 1, steps);
         if (i++ == kNone) return kNone;
@@ -105,9 +109,19 @@ inline void mark_paths(const Source& source, std::size_t i, const Names& constan
         mark_statement(source, body, "branch", edits);
 }
 
-// A mark is no constant expression, nothing may jump past a loop's, and a pragma must stay next to
-// its loop. A function with any of these gets none.
-inline bool can_be_marked(const Source& source, const Declaration& function, bool has_lambdas) {
+// A mark is no constant expression, and a lambda that captures nothing may be used as one. Returns
+// the `}` of such a lambda, given the `[`, and otherwise 0.
+inline std::size_t end_of_constant_lambda(const Source& source, std::size_t i) {
+    if (!source[i].is("[") || !source[i + 1].is("]") ||
+        !source[i - 1].is_any({"=", "(", ",", "return"}))
+        return 0;
+    const std::size_t body = end_of_expression(source, i);
+    return source[body].is("{") ? source[body].partner : 0;
+}
+
+// Nothing may jump past a loop's mark, and a pragma must stay next to its loop. A function with
+// either gets no marks, and nor does one that is constexpr.
+inline bool can_be_marked(const Source& source, const Declaration& function) {
     const std::size_t end = source[function.end].partner;
     const std::size_t start = source.offset(source[function.end]);
     const std::string_view text = source.text.substr(start, source.offset(source[end]) - start);
@@ -119,10 +133,9 @@ inline bool can_be_marked(const Source& source, const Declaration& function, boo
         const Token& token = source[i];
         if (token.is("{")) braces.push_back(i);
         if (token.is("}") && !braces.empty()) braces.pop_back();
-        if (token.is("goto") ||
-            (token.is_any({"constexpr", "consteval"}) && (i < function.end || has_lambdas)))
+        if (token.is("goto") || (token.is_any({"constexpr", "consteval"}) && i < function.end))
             return false;
-        if (token.is("case") &&
+        if ((token.is("case") || (token.is("default") && source[i + 1].is(":"))) &&
             (braces.empty() || !source[source[braces.back() - 1].partner - 1].is("switch")))
             return false;
     }

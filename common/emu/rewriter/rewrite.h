@@ -3,9 +3,9 @@
 
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "device_code.h"
 #include "launches.h"
@@ -34,7 +34,7 @@ class Rewriter {
     std::string rewrite() {
         erase_directives(source_, edits_);
         for (std::size_t i = 0; i < source_.tokens.size(); ++i) {
-            if (function_ && i >= function_->scope.end) leave_function();
+            if (function_ != nullptr && i > function_->end) function_ = nullptr;
             if (source_[i].kind == Kind::word) {
                 read_word(i);
             } else if (opens_launch(source_, i)) {
@@ -42,8 +42,11 @@ class Rewriter {
                     refuse(source_[i], "dynamic parallelism");
                 rewrite_launch(source_, i, edits_);
                 i += 2;
+            } else if (function_ != nullptr && i > function_->unmarked_until) {
+                function_->unmarked_until = end_of_constant_lambda(source_, i);
             }
         }
+        finish_kernels();
         return edits_.apply();
     }
 
@@ -73,10 +76,8 @@ class Rewriter {
     }
 
     void read_device_word(std::size_t i, DeviceFunction& function) {
-        if (function.has_marks) mark_paths(source_, i, constants_, edits_);
+        if (i > function.unmarked_until) mark_paths(source_, i, constants_, edits_);
         function.traits.add(traits_of_word(source_, i));
-        if (const auto called = traits_.find(source_[i].text); called != traits_.end())
-            function.traits.add(called->second);
         if (source_[i].is_any({"while", "for"})) {
             function.traits.may_wait |=
                 let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
@@ -90,8 +91,7 @@ class Rewriter {
         const Declaration declaration = read_declaration(source_, keyword);
         declared_until_ = declaration.end;
         if (!declaration.is_function) {
-            rewrite_variables(source_, declaration, keyword,
-                              function_ ? &function_->scope : nullptr, edits_);
+            rewrite_variables(source_, declaration, keyword, function_ != nullptr, edits_);
         } else if (source_[declaration.end].is("{") && !function_) {
             enter_function(declaration, keyword);
         }
@@ -108,15 +108,15 @@ class Rewriter {
         if (function.also_on_host && !has("__shared__") && !has("__device__")) {
             share_with_host(source_, declaration, edits_);
         } else {
-            rewrite_variables(source_, declaration, keyword, &function.scope, edits_);
+            rewrite_variables(source_, declaration, keyword, true, edits_);
         }
     }
 
     void enter_function(const Declaration& declaration, std::size_t keyword) {
-        DeviceFunction& function = function_.emplace();
-        function.scope = read_scope(source_, declaration.end);
+        DeviceFunction& function = *(function_ = &functions_.emplace_back());
+        function.end = source_[declaration.end].partner;
         function.parameters = declaration.parameters;
-        function.has_marks = can_be_marked(source_, declaration, !function.scope.lambdas.empty());
+        if (!can_be_marked(source_, declaration)) function.unmarked_until = function.end;
         function.also_on_host = has_specifier(source_, declaration, "__host__");
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
@@ -127,20 +127,31 @@ class Rewriter {
         wrap_kernel(source_, declaration, keyword, function.kernel_name, edits_);
     }
 
-    void leave_function() {
-        if (!function_) return;
-        if (function_->kernel_name.empty()) {
-            traits_[source_[function_->parameters - 1].text].add(function_->traits);
-        } else {
-            finish_kernel(source_, *function_, edits_);
+    // A function has the traits of those that it names, wherever in the file they are defined.
+    void finish_kernels() {
+        constexpr int kDeepestCall = 4;
+        std::map<std::string_view, Traits> by_name;
+        for (int depth = 0; depth <= kDeepestCall; ++depth) {
+            for (DeviceFunction& function : functions_) {
+                for (std::size_t i = function.parameters; i < function.end; ++i) {
+                    const auto called = source_[i].kind == Kind::word
+                                            ? by_name.find(source_[i].text)
+                                            : by_name.end();
+                    if (called != by_name.end()) function.traits.add(called->second);
+                }
+                if (function.kernel_name.empty())
+                    by_name[source_[function.parameters - 1].text].add(function.traits);
+            }
         }
-        function_.reset();
+        for (const DeviceFunction& function : functions_) {
+            if (!function.kernel_name.empty()) finish_kernel(source_, function, edits_);
+        }
     }
 
     const Source& source_;
     Edits edits_;
-    std::optional<DeviceFunction> function_;
-    std::map<std::string_view, Traits> traits_;  // of the __device__ functions so far, by name
+    std::vector<DeviceFunction> functions_;
+    DeviceFunction* function_ = nullptr;  // the last of those, while it is being read
     Names constants_;
     Names volatile_types_;
     Names volatile_names_;            // of those outside device functions

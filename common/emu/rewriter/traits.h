@@ -21,8 +21,10 @@ struct Traits {
     }
 };
 
-// As in `while (atomicCAS(lock, 0, 1) != 0)`.
+// As in `while (atomicAdd(flag, 0) == 0)`, or the atomics of which locks are made.
 inline bool waits_on_atomic(const Source& source, std::size_t loop) {
+    if (starts_with(source[loop].text, "atomicCAS") || starts_with(source[loop].text, "atomicExch"))
+        return true;
     if (!source[loop].is("while")) return false;
     const std::size_t end = std::min(source.after(loop + 1), loop + kLongestSearch);
     for (std::size_t i = loop + 1; i < end; ++i) {

@@ -194,13 +194,9 @@ __attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const
     return declare(record);
 }
 
-// Before a __shared__ variable's declaration, where the compiler may read a flag of its own.
+// Around a __shared__ variable's declaration. is_declared ends one too.
 void begin_declaration();
-
-template <typename Array>
-CUDA_EMU_INLINE Array dynamic_shared() {
-    return reinterpret_cast<Array>(cuda_emu_dynamic_shared);
-}
+void end_declaration();
 
 template <typename... Parameters, std::size_t... I>
 void call_with(void (*kernel)(Parameters...), [[maybe_unused]] void** arguments,

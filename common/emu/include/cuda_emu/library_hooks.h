@@ -21,3 +21,12 @@ CUDA_EMU_SEND(_Exit, exit);
 #undef CUDA_EMU_SEND
 #undef CUDA_EMU_SYMBOL
 #undef CUDA_EMU_TEXT
+
+// std::copy and std::fill use these, and for a known size g++ would put code with no hook in their
+// place.
+#ifndef __clang__
+extern "C" void* cuda_emu_hook_memmove(void* to, const void* from, __SIZE_TYPE__ bytes);
+extern "C" void* cuda_emu_hook_memset(void* to, int value, __SIZE_TYPE__ bytes);
+#define __builtin_memmove cuda_emu_hook_memmove
+#define __builtin_memset cuda_emu_hook_memset
+#endif

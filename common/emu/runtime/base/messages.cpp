@@ -53,6 +53,7 @@ void count_strictly(int count, const std::string& message) {
 __attribute__((constructor(101))) void announce() {
     std::fputs("[emulator] CUDA is emulated on the CPU; no GPU is used.\n", stderr);
     settings();  // so that a bad one stops the program before its work
+    enlarge_thread_stacks();
     at_every_exit(fail_if_mistaken);
 }
 

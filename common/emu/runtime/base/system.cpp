@@ -233,14 +233,28 @@ int usable_cores() {
     return static_cast<int>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
 }
 
-bool start_thread(void (*run)(void*), void* argument) {
-    // Every __shared__ variable of the program is taken out of this.
-    constexpr std::size_t kThreadStackBytes = std::size_t{128} << 20U;
+void enlarge_thread_stacks() {
+#ifdef __linux__
+    std::size_t bytes = 0;
+    const auto measure = [](dl_phdr_info* program, std::size_t /*size*/, void* result) {
+        for (int i = 0; i < program->dlpi_phnum; ++i) {
+            const auto& segment = program->dlpi_phdr[i];
+            if (segment.p_type == PT_TLS) *static_cast<std::size_t*>(result) = segment.p_memsz;
+        }
+        return 1;
+    };
+    dl_iterate_phdr(measure, &bytes);
     pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kThreadStackBytes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    std::size_t usual = 0;
+    if (pthread_getattr_default_np(&attributes) != 0) return;
+    pthread_attr_getstacksize(&attributes, &usual);
+    pthread_attr_setstacksize(&attributes, usual + round_up(bytes, page_bytes()));
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+#endif
+}
 
+bool start_thread(void (*run)(void*), void* argument) {
     sigset_t blocked;
     sigset_t earlier;
     sigfillset(&blocked);
@@ -249,10 +263,13 @@ bool start_thread(void (*run)(void*), void* argument) {
     pthread_sigmask(SIG_SETMASK, &blocked, &earlier);
     auto* start = new ThreadStart{run, argument, {}};
     pthread_t thread{};
-    const bool started = pthread_create(&thread, &attributes, begin_thread, start) == 0;
+    const bool started = pthread_create(&thread, nullptr, begin_thread, start) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
-    pthread_attr_destroy(&attributes);
-    if (!started) delete start;
+    if (started) {
+        pthread_detach(thread);
+    } else {
+        delete start;
+    }
     return started;
 }
 

@@ -32,6 +32,10 @@ bool is_read_only(const void* address);
 
 int usable_cores();
 
+// The system takes every __shared__ variable out of each new thread's stack. This adds as much
+// again.
+void enlarge_thread_stacks();
+
 // Starts a thread that is never joined, and that none of the program's own signals go to.
 bool start_thread(void (*run)(void* argument), void* argument);
 

@@ -27,7 +27,7 @@ struct Team {
     std::mutex mutex;
     std::condition_variable called;
     std::condition_variable moved;
-    std::vector<std::uint64_t> batches{kNoBatch};  // where each worker's starts
+    std::vector<std::uint64_t> batches{kNoBatch};  // each worker's place in the order
     std::size_t most_workers =
         std::max<std::size_t>(spare_address_bytes() / kAddressBytesOfWorker, 1);
 
@@ -37,6 +37,8 @@ struct Team {
     unsigned size = 0;
     std::uint64_t next = 0;
     std::uint64_t end = 0;
+    unsigned awaiting = 0;
+    std::uint64_t last_place = 0;  // for those that have made way
     std::atomic<std::uint64_t> earliest{kNoBatch};
     std::atomic<cudaError_t> fault{cudaSuccess};
 
@@ -110,12 +112,14 @@ void run_in_team(Worker& leader, unsigned size) {
     team.leaders_time = leader.cpu_time();
     team.next = leader.position;
     team.end = leader.stretch.end;
+    team.last_place = team.end;
     team.size = static_cast<unsigned>(std::min<std::uint64_t>(size, team.end - team.next));
     team.fault = cudaSuccess;
     hire(team, team.size);
     team.called.notify_all();
     run_batches(team, leader, lock);
     team.moved.wait(lock, [&] { return team.earliest == kNoBatch; });
+    leader.stretch.may_be_shared = team.end == leader.stretch.end;
     leader.position = team.next = team.end;
     leader.fault = team.fault;
 }
@@ -124,13 +128,26 @@ bool is_earliest(const Worker& worker) {
     return !worker.is_in_team || lasting<Team>().earliest == worker.batch;
 }
 
+void make_way_in_team(Worker& worker) {
+    if (!worker.is_in_team) return;
+    await_earlier_blocks(worker);
+    const HooksOff off;
+    Team& team = lasting<Team>();
+    const std::lock_guard lock(team.mutex);
+    if (team.awaiting == 0) return;
+    team.end = team.next;
+    team.set_batch(worker, worker.batch = ++team.last_place);
+}
+
 void await_earlier_blocks(Worker& worker) {
     if (!worker.is_in_team) return;
     const HooksOff off;
     Team& team = lasting<Team>();
     if (!is_earliest(worker)) {
         std::unique_lock lock(team.mutex);
+        ++team.awaiting;
         team.moved.wait(lock, [&] { return is_earliest(worker) || team.fault != cudaSuccess; });
+        --team.awaiting;
     }
     if (team.fault != cudaSuccess) abandon_kernel(worker, team.fault);
 }

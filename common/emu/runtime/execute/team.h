@@ -17,7 +17,10 @@ void run_in_team(Worker& leader, unsigned size);
 // Whatever a user could see the order of, such as a message, comes after this. It returns once all
 // earlier blocks have ended, and abandons this one if any of them has failed.
 void await_earlier_blocks(Worker& worker);
-// Whether that would return at once. A signal's handler may ask.
+// For a block that spins. It may be waiting for a later one, which holds a lock and awaits this. So
+// it gives up its place in the order, and the team takes no more blocks.
+void make_way_in_team(Worker& worker);
+// Whether await_earlier_blocks would return at once. A signal's handler may ask.
 bool is_earliest(const Worker& worker);
 
 }  // namespace cuda_emu

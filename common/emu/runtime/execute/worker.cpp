@@ -59,7 +59,7 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
 }
 
 void fail_if_stalled(Worker& worker) {
-    if (!worker.progressed && !worker.may_end) await_earlier_blocks(worker);
+    if (!worker.progressed) make_way_in_team(worker);
     const CpuTime now = worker.cpu_time();
     if (worker.progressed || worker.may_end) worker.stalled_since = now;
     worker.progressed = worker.may_end = false;
@@ -265,6 +265,10 @@ unsigned lane() { return running_worker != nullptr ? running_worker->running % k
 
 void begin_declaration() {
     if (running_worker != nullptr) running_worker->is_declaring = true;
+}
+
+void end_declaration() {
+    if (running_worker != nullptr) running_worker->is_declaring = false;
 }
 
 bool is_declared(const volatile void* address) {

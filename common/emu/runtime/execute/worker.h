@@ -115,7 +115,7 @@ struct Worker {
     std::uint64_t position = 0;  // of its block, in the order of running
     Stretch stretch;
     bool is_in_team = false;
-    std::uint64_t batch = 0;  // there, the first position of those that it has taken
+    std::uint64_t batch = 0;  // its place in the order there
     cudaError_t fault = cudaSuccess;
     bool stepped_aside = false;
     CpuTime earlier_cpu_time{};
@@ -146,7 +146,8 @@ struct Worker {
     unsigned running = 0;
     Slice slice;
     bool is_declaring = false;
-    bool must_pause = false;  // at its next access or mark
+    std::vector<Span> compilers_own;  // what has been touched while declaring
+    bool must_pause = false;          // at its next access or mark
     Access store;  // one that the tools have yet to hear the result of, unless its bytes are 0
     std::uint64_t before_store = 0;
 

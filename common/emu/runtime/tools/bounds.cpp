@@ -123,7 +123,10 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
         region != nullptr ? region->span : find_built_in(*worker.grid, access);
     if (!span && find_region(access.address) == nullptr)
         span = find_constants(*worker.grid, access);
-    if (!span && worker.is_declaring) span = access.span();
+    for (const Span& own : worker.compilers_own) {
+        if (own.holds(access.address, access.bytes)) span = own;
+    }
+    if (!span && worker.is_declaring) span = worker.compilers_own.emplace_back(access.span());
     if (!span) {
         lock.unlock();
         await_earlier_blocks(worker);
