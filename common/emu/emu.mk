@@ -16,7 +16,7 @@ runtime := $(emulator)/cold.o $(emulator)/hot.o
 emulator_sources := $(wildcard $(addprefix $(emu_dir)/,rewriter/*.h runtime/*/*.* include/cuda_emu/*.h))
 optimize_hot := -O1 -foptimize-sibling-calls -fno-exceptions
 optimize_cold := -Og
-emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(EMULATOR_CXXFLAGS)
+emulator_command = $(cxx) -std=c++17 $(if $(sanitizers),-DCUDA_EMU_SANITIZED) $(or $(EMULATOR_CXXFLAGS),-w)
 emulator_settings = $(cxx_version) $(emulator_command)
 
 # Of nvcc's options, only those for the preprocessor mean anything here.

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <exception>
+#include <functional>
+#include <thread>
 #include <vector>
 
 #include <starter/memory.h>
@@ -18,6 +20,34 @@ constexpr double kQuickBudgetMs = 100;  // for each size
 constexpr double kSweepBudgetMs = 20;
 constexpr std::size_t kFewestBatches = 3;
 
+// Calls work(0), work(1) and so on at once, each on a thread of its own, and throws what the first
+// to fail threw. That also sets `failed`, since the others might wait for it for ever.
+void all_at_once(std::size_t count, std::atomic<bool>& failed,
+                 const std::function<void(std::size_t)>& work) {
+    std::exception_ptr failure;
+    const auto note_failure = [&] {
+        if (!failed.exchange(true)) failure = std::current_exception();
+    };
+    const auto work_or_fail = [&](std::size_t i) {
+        try {
+            work(i);
+        } catch (...) {
+            note_failure();
+        }
+    };
+    std::vector<std::thread> threads(count);
+    try {
+        for (std::size_t i = 0; i < count; ++i)
+            threads[i] = std::thread([&, i] { work_or_fail(i); });
+    } catch (...) {
+        note_failure();
+    }
+    for (std::thread& thread : threads) {
+        if (thread.joinable()) thread.join();
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
 // The median time of one copy for each transfer. Every transfer copies from before the first clock
 // starts until the last one stops, so no rate gains from a rival that is late or has finished, and
 // the rates may be added.
@@ -26,37 +56,18 @@ std::vector<double> time_together(const std::vector<Transfer>& transfers, std::u
     std::atomic<std::size_t> started{0};
     std::atomic<std::size_t> finished{0};
     std::atomic<bool> failed{false};
-    const auto time_one = [&](const Transfer& transfer) {
+    std::vector<double> copy_ms(transfers.size());
+    all_at_once(transfers.size(), failed, [&](std::size_t i) {
+        const Transfer& transfer = transfers[i];
         int batch = 1;
         const auto time_batch = [&](int copies) { return transfer.time_ms(bytes, batch = copies); };
         const auto copy_until_all_have = [&](std::atomic<std::size_t>& arrived) {
             for (++arrived; arrived < transfers.size() && !failed;) time_batch(batch);
         };
         copy_until_all_have(started);
-        const double copy_ms = starter::median_run_ms(time_batch, budget_ms, kFewestBatches);
+        copy_ms[i] = starter::median_run_ms(time_batch, budget_ms, kFewestBatches);
         copy_until_all_have(finished);
-        return copy_ms;
-    };
-    // Whatever fails must release the others, which would wait for it for ever.
-    const auto releasing_on_failure = [&](const auto& work) {
-        try {
-            return work();
-        } catch (...) {
-            failed = true;
-            throw;
-        }
-    };
-
-    std::vector<std::future<double>> threads;
-    threads.reserve(transfers.size());
-    for (const Transfer& transfer : transfers) {
-        const auto work = [&] { return releasing_on_failure([&] { return time_one(transfer); }); };
-        threads.push_back(
-            releasing_on_failure([&] { return std::async(std::launch::async, work); }));
-    }
-    std::vector<double> copy_ms;
-    copy_ms.reserve(threads.size());
-    for (std::future<double>& thread : threads) copy_ms.push_back(thread.get());
+    });
     return copy_ms;
 }
 
@@ -64,12 +75,20 @@ std::vector<double> time_together(const std::vector<Transfer>& transfers, std::u
 starter::HostLink link_under_load(const starter::LinkReader& links,
                                   const starter::DeviceInfo& device, const Transfer& transfer,
                                   std::uint64_t bytes) {
-    std::future<starter::HostLink> link =
-        std::async(std::launch::async, [&] { return links.read(device); });
-    do {
-        transfer.time_ms(bytes, 1);
-    } while (link.wait_for(std::chrono::seconds(0)) != std::future_status::ready);
-    return link.get();
+    starter::HostLink link;
+    std::atomic<bool> is_read{false};
+    std::atomic<bool> failed{false};
+    all_at_once(2, failed, [&](std::size_t i) {
+        if (i == 0) {
+            do {
+                transfer.time_ms(bytes, 1);
+            } while (!is_read && !failed);
+        } else {
+            link = links.read(device);
+            is_read = true;
+        }
+    });
+    return link;
 }
 
 }  // namespace

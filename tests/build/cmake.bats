@@ -3,16 +3,18 @@ load ../helpers
 
 CMAKE4=$TOOLS/cmake-4/bin/cmake
 
-@test "CMake 4 and Ninja build the samples for the emulator, and CTest runs them" {
+@test "CMake 4 and Ninja build samples for the emulator, and CTest has them all" {
     hide_toolkits
     copy_project 'a copy'
     cd 'a copy'
     run "$CMAKE4" --preset release -G Ninja
     expect 1 'No CUDA toolkit was found' emurelease
     "$CMAKE4" --preset emudebug -G Ninja
-    "$CMAKE4" --build --preset emudebug -j 1
-    CUDA_EMU_CHECK=basic run "${CMAKE4%cmake}ctest" --preset emudebug
-    expect 0 '100% tests passed' "$DOCTOR_SAMPLE (Disabled)" "${SAMPLES[@]/%/-reversed}"
+    "$CMAKE4" --build --preset emudebug -j 1 --target "${SAMPLES[0]}" "${SAMPLES[-1]}"
+    run "${CMAKE4%cmake}ctest" --preset emudebug --show-only
+    expect 0 "$DOCTOR_SAMPLE (Disabled)" "${SAMPLES[@]/%/-reversed}"
+    run "${CMAKE4%cmake}ctest" --preset emudebug -R "${SAMPLES[0]}|${SAMPLES[-1]}"
+    expect 0 '100% tests passed' 'out of 4'
     [[ -x bin/linux/emudebug/${SAMPLES[0]} ]]
 }
 

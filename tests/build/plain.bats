@@ -6,7 +6,8 @@ builds_bare() {
     local command program
     command=$(find "$1" -maxdepth 1 \( -name '*.cu' -o -name main.cpp \) -exec sed -n '/^#/q; s,^//     ,,p' {} \;)
     [[ $command == nvcc* || $command == g++* ]]
-    env -C "$1" bash -c "$command"
+    # With no optimising, which is most of the time.
+    env -C "$1" NVCC_APPEND_FLAGS=-O0 bash -c "$command"
     program=$(find "$1" -type f -perm -u+x)
     run "$program" --version
 }

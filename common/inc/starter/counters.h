@@ -5,9 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulated.h"
-
-#ifdef CUDA_STARTER_EMULATOR
+#if __has_include(<cuda_emu/counters.h>)
 #include <cuda_emu/counters.h>
 #endif
 
@@ -33,7 +31,7 @@ inline const char* name_of(Counter counter) {
 
 // What the emulator has counted since the last call, by Counter. The first call starts it counting.
 inline std::vector<std::uint64_t> take_counts() {
-#ifdef CUDA_STARTER_EMULATOR
+#if __has_include(<cuda_emu/counters.h>)
     const cuda_emu::Counters all = cuda_emu::take_counters();
     return {all.global_loads.requests + all.global_stores.requests,
             all.global_loads.units + all.global_stores.units,

@@ -77,6 +77,11 @@ void access_in_kernel(Worker& worker, const void* address, std::size_t bytes, co
     if (kind == AccessKind::volatile_read) count_poll(worker, access);
 }
 
+void on_access_by(const void* code, const volatile void* address, std::size_t bytes,
+                  AccessKind kind) {
+    route_access<0>(const_cast<const void*>(address), bytes, code, kind, nullptr);
+}
+
 void tell_of_store(Worker& worker) {
     const HooksOff off;
     worker.store.changed = digest(worker.store) != worker.before_store;

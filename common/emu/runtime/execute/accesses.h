@@ -33,24 +33,35 @@ CUDA_EMU_INLINE bool passes_window(const void* address, std::size_t bytes, const
     return Bytes > 0 && note_in_window(address, bytes, code);
 }
 
-// Inlined into each hook, so that the return address is in the program's code. `Bytes` is 0 for a
-// hook that is told the size.
-template <std::size_t Bytes = 0>
-CUDA_EMU_INLINE void on_access(const volatile void* address, std::size_t bytes, AccessKind kind,
-                               Window* inline_window = nullptr) {
-    const void* plain = const_cast<const void*>(address);
-    const void* code = __builtin_return_address(0);
+// `Bytes` is 0 for a hook that is told the size.
+template <std::size_t Bytes>
+CUDA_EMU_INLINE void route_access(const void* address, std::size_t bytes, const void* code,
+                                  AccessKind kind, Window* inline_window) {
     Worker* worker = running_worker;
-    if (worker == nullptr) return access_on_host(plain, bytes, code, kind);
+    if (worker == nullptr) return access_on_host(address, bytes, code, kind);
     const Pace pace = worker->stretch.pace;
-    if ((pace == Pace::quick && passes_window<Bytes>(plain, bytes, code, kind, inline_window)) ||
-        worker->slice.is_on_stack(plain) || bytes == 0)
+    if ((pace == Pace::quick && passes_window<Bytes>(address, bytes, code, kind, inline_window)) ||
+        worker->slice.is_on_stack(address) || bytes == 0)
         return;
     if (Bytes > 0 && kind == AccessKind::read && pace == Pace::watched &&
         worker->slice.accesses_left > 0 && !worker->pipeline.is_used() &&
-        (worker->store.bytes == 0 || !span_of(plain, bytes).overlaps(worker->store.span())))
-        return observe_read(*worker, static_cast<const char*>(plain), bytes, code);
-    access_in_kernel(*worker, plain, bytes, code, kind);
+        (worker->store.bytes == 0 || !span_of(address, bytes).overlaps(worker->store.span())))
+        return observe_read(*worker, static_cast<const char*>(address), bytes, code);
+    access_in_kernel(*worker, address, bytes, code, kind);
+}
+
+// The usual accesses have code of their own for each size, and all others share one function.
+template <std::size_t Bytes, AccessKind Kind>
+__attribute__((noinline)) void on_word(const void* address, const void* code,
+                                       Window* inline_window) {
+    route_access<Bytes>(address, Bytes, code, Kind, inline_window);
+}
+__attribute__((noinline)) void on_access_by(const void* code, const volatile void* address,
+                                            std::size_t bytes, AccessKind kind);
+
+// Inlined into each hook, so that the return address is in the program's code.
+CUDA_EMU_INLINE void on_access(const volatile void* address, std::size_t bytes, AccessKind kind) {
+    on_access_by(__builtin_return_address(0), address, bytes, kind);
 }
 
 void require_alignment(Worker& worker, const void* address, std::size_t alignment);

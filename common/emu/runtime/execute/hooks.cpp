@@ -14,32 +14,65 @@ namespace cuda_emu {
 namespace {
 
 // The compiler leaves the operations of std::atomic to the hooks as well.
-template <typename T, typename Change>
-T change_atomically(volatile T* address, const Change& change) {
+enum class Operation : std::uint8_t {
+    load,
+    store,
+    swap_if,
+    exchange,
+    fetch_add,
+    fetch_sub,
+    fetch_and,
+    fetch_or,
+    fetch_xor,
+    fetch_nand
+};
+
+template <typename T>
+T result_of(Operation operation, T old, T value, T wanted) {
+    switch (operation) {
+        case Operation::load: return old;
+        case Operation::swap_if: return old == wanted ? value : old;
+        case Operation::fetch_add: return old + value;
+        case Operation::fetch_sub: return old - value;
+        case Operation::fetch_and: return old & value;
+        case Operation::fetch_or: return old | value;
+        case Operation::fetch_xor: return old ^ value;
+        case Operation::fetch_nand: return ~(old & value);
+        default: return value;
+    }
+}
+
+template <typename T>
+T change_atomically(volatile T* address, Operation operation, T value, T wanted) {
     if constexpr (sizeof(T) > sizeof(std::uint64_t)) {  // for which the compiler needs a library
         static std::mutex mutex;
         const std::lock_guard lock(mutex);
         const T old = *address;
-        if (change(old) != old) *address = change(old);
+        if (const T result = result_of(operation, old, value, wanted); result != old)
+            *address = result;
         return old;
     } else {
-        T old = __atomic_load_n(address, __ATOMIC_SEQ_CST);
-        while (static_cast<T>(change(old)) != old &&
-               !__atomic_compare_exchange_n(address, &old, change(old), true, __ATOMIC_SEQ_CST,
-                                            __ATOMIC_SEQ_CST)) {
+        for (T old = __atomic_load_n(address, __ATOMIC_SEQ_CST);;) {
+            const T result = result_of(operation, old, value, wanted);
+            if (result == old || __atomic_compare_exchange_n(address, &old, result, true,
+                                                             __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+                return old;
         }
-        return old;
     }
 }
 
 // Host code is heard after the operation, so that it never sees a flag that the tools have not. A
-// kernel has these only to guard its static variables, which are no concern of the tools.
-template <typename T, typename Change>
-__attribute__((always_inline)) inline T host_atomic(const volatile T* address, AccessKind kind,
-                                                    const Change& change) {
-    if (running_worker == nullptr) on_access(address, sizeof(T), kind);
-    const T old = change_atomically(const_cast<volatile T*>(address), change);
-    if (running_worker == nullptr && !stores(kind)) on_access(address, sizeof(T), kind);
+// kernel has these only to guard its static variables, or inside an atomic that is heard already.
+template <typename T>
+__attribute__((noinline)) T host_atomic(const void* code, const volatile T* address,
+                                        Operation operation, T value = 0, T wanted = 0) {
+    const AccessKind kind = operation == Operation::load      ? AccessKind::volatile_read
+                            : operation == Operation::store   ? AccessKind::volatile_write
+                            : operation == Operation::swap_if ? AccessKind::atomic_choice
+                                                              : AccessKind::atomic_update;
+    if (running_worker == nullptr) on_access_by(code, address, sizeof(T), kind);
+    const T old = change_atomically(const_cast<volatile T*>(address), operation, value, wanted);
+    if (running_worker == nullptr && !stores(kind)) on_access_by(code, address, sizeof(T), kind);
     return old;
 }
 
@@ -49,69 +82,71 @@ __attribute__((always_inline)) inline T host_atomic(const volatile T* address, A
 using cuda_emu::AccessKind;
 using cuda_emu::host_atomic;
 using cuda_emu::on_access;
+using cuda_emu::on_word;
+using cuda_emu::Operation;
 
-#define HOOK(kind, bytes)                                      \
-    void __tsan_##kind##bytes(const void* address) {           \
-        on_access<bytes>(address, bytes, AccessKind::kind);    \
-    }                                                          \
-    void __tsan_unaligned_##kind##bytes(const void* address) { \
-        on_access<bytes>(address, bytes, AccessKind::kind);    \
+#define CALLER __builtin_return_address(0)
+
+// The last is what rewriter/inline_windows.h puts in place of the first.
+#define HOOKS_OF_KIND(kind, bytes)                                                    \
+    void __tsan_##kind##bytes(const void* address) {                                  \
+        on_word<bytes, AccessKind::kind>(address, CALLER, nullptr);                   \
+    }                                                                                 \
+    void __tsan_unaligned_##kind##bytes(const void* address) {                        \
+        on_word<bytes, AccessKind::kind>(address, CALLER, nullptr);                   \
+    }                                                                                 \
+    void __tsan_volatile_##kind##bytes(const void* address) {                         \
+        on_access(address, bytes, AccessKind::volatile_##kind);                       \
+    }                                                                                 \
+    void __tsan_unaligned_volatile_##kind##bytes(const void* address) {               \
+        on_access(address, bytes, AccessKind::volatile_##kind);                       \
+    }                                                                                 \
+    void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {          \
+        cuda_emu::Window& window = cuda_emu::cuda_emu_inline_windows[slot];           \
+        on_word<bytes, AccessKind::kind>(window.address_at(offset), CALLER, &window); \
     }
-#define HOOKS(kind) HOOK(kind, 1) HOOK(kind, 2) HOOK(kind, 4) HOOK(kind, 8) HOOK(kind, 16)
+#define HOOKS(bytes) HOOKS_OF_KIND(read, bytes) HOOKS_OF_KIND(write, bytes)
 
-// What rewriter/inline_windows.h puts in place of a plain hook.
-#define OUTSIDE(kind, bytes)                                                           \
-    void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {           \
-        cuda_emu::Window& window = cuda_emu::cuda_emu_inline_windows[slot];            \
-        on_access<bytes>(window.address_at(offset), bytes, AccessKind::kind, &window); \
-    }
-#define OUTSIDES(kind) \
-    OUTSIDE(kind, 1) OUTSIDE(kind, 2) OUTSIDE(kind, 4) OUTSIDE(kind, 8) OUTSIDE(kind, 16)
-
-#define ATOMIC_HOOK(T, name, result)                                                        \
-    T name(volatile T* address, T value, int /*order*/) {                                   \
-        return host_atomic(address, AccessKind::atomic_update,                              \
-                           [&]([[maybe_unused]] T old) { return static_cast<T>(result); }); \
+#define ATOMIC_HOOK(T, bits, name)                                                \
+    T __tsan_atomic##bits##_##name(volatile T* address, T value, int /*order*/) { \
+        return host_atomic(CALLER, address, Operation::name, value);              \
     }
 #define SWAP_HOOK(T, name)                                                                  \
     int name(volatile T* address, T* expected, T value, int /*order*/, int /*otherwise*/) { \
         const T wanted = *expected;                                                         \
-        *expected = host_atomic(address, AccessKind::atomic_choice,                         \
-                                [&](T old) { return old == wanted ? value : old; });        \
+        *expected = host_atomic(CALLER, address, Operation::swap_if, value, wanted);        \
         return *expected == wanted ? 1 : 0;                                                 \
     }
-#define ATOMIC_HOOKS(T, bits)                                                               \
-    T __tsan_atomic##bits##_load(const volatile T* address, int /*order*/) {                \
-        return host_atomic(address, AccessKind::volatile_read, [](T old) { return old; });  \
-    }                                                                                       \
-    void __tsan_atomic##bits##_store(volatile T* address, T value, int /*order*/) {         \
-        host_atomic(address, AccessKind::volatile_write, [&](T /*old*/) { return value; }); \
-    }                                                                                       \
-    T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T wanted, T value,    \
-                                                 int /*order*/, int /*otherwise*/) {        \
-        return host_atomic(address, AccessKind::atomic_choice,                              \
-                           [&](T old) { return old == wanted ? value : old; });             \
-    }                                                                                       \
-    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_strong)                             \
-    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_weak)                               \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_exchange, value)                                   \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_add, old + value)                            \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_sub, old - value)                            \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_and, (old & value))                          \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_or, old | value)                             \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_xor, old ^ value)                            \
-    ATOMIC_HOOK(T, __tsan_atomic##bits##_fetch_nand, ~(old & value))
+#define ATOMIC_HOOKS(T, bits)                                                            \
+    T __tsan_atomic##bits##_load(const volatile T* address, int /*order*/) {             \
+        return host_atomic(CALLER, address, Operation::load);                            \
+    }                                                                                    \
+    void __tsan_atomic##bits##_store(volatile T* address, T value, int /*order*/) {      \
+        host_atomic(CALLER, address, Operation::store, value);                           \
+    }                                                                                    \
+    T __tsan_atomic##bits##_compare_exchange_val(volatile T* address, T wanted, T value, \
+                                                 int /*order*/, int /*otherwise*/) {     \
+        return host_atomic(CALLER, address, Operation::swap_if, value, wanted);          \
+    }                                                                                    \
+    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_strong)                          \
+    SWAP_HOOK(T, __tsan_atomic##bits##_compare_exchange_weak)                            \
+    ATOMIC_HOOK(T, bits, exchange)                                                       \
+    ATOMIC_HOOK(T, bits, fetch_add)                                                      \
+    ATOMIC_HOOK(T, bits, fetch_sub)                                                      \
+    ATOMIC_HOOK(T, bits, fetch_and)                                                      \
+    ATOMIC_HOOK(T, bits, fetch_or)                                                       \
+    ATOMIC_HOOK(T, bits, fetch_xor)                                                      \
+    ATOMIC_HOOK(T, bits, fetch_nand)
 
 extern "C" {
 
 void __tsan_init() { cuda_emu::sees_every_access = true; }
 
-HOOKS(read)
-HOOKS(write)
-OUTSIDES(read)
-OUTSIDES(write)
-HOOKS(volatile_read)
-HOOKS(volatile_write)
+HOOKS(1)
+HOOKS(2)
+HOOKS(4)
+HOOKS(8)
+HOOKS(16)
 void __tsan_read_range(const void* address, std::size_t bytes) {
     on_access(address, bytes, AccessKind::read);
 }
