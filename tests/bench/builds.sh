@@ -33,6 +33,20 @@ time_edit() {
     show_ratio "make after an edit of $1, over nvcc alone" "$(median $ours)" "$(median $peer)" 1.8
 }
 
+# time_fresh NAME MOST COMMAND...: in a fresh copy, in turns with release 1.0.
+time_fresh() {
+    name=$1 most=$2 ours='' peer=''
+    shift 2
+    for round in 1 2 3; do
+        fresh .
+        ours="$ours $(seconds "$@")"
+        fresh "$release"
+        peer="$peer $(seconds "$@")"
+    done
+    # shellcheck disable=SC2086 # lists of times
+    show_ratio "$name in a fresh copy, over release 1.0" "$(median $ours)" "$(median $peer)" "$most"
+}
+
 # Prints the most memory, in GB, that the processes of a build held at one time.
 peak_gb() {
     # shellcheck disable=SC2016 # for the inner shell
@@ -57,17 +71,7 @@ if [ -z "$gpu_sm" ]; then
     fresh .
     elapsed=$(seconds make_copy -j2 test emu=1)
     show 'make -j2 test emu=1 in a fresh copy' "$elapsed" 60 s
-    if find_release; then
-        ours='' peer=''
-        for round in 1 2 3; do
-            fresh .
-            ours="$ours $(seconds on_two_cores run emu=1)"
-            fresh "$release"
-            peer="$peer $(seconds on_two_cores run emu=1)"
-        done
-        # shellcheck disable=SC2086 # lists of times
-        show_ratio 'make -j2 run emu=1 in a fresh copy, over release 1.0' "$(median $ours)" "$(median $peer)" 1
-    fi
+    if find_release; then time_fresh 'make -j2 run emu=1' 1 on_two_cores run emu=1; fi
 fi
 [ -n "$nvcc" ] || { echo "nvcc's builds were not timed: there is no nvcc, or emu=1 was given." && exit; }
 
@@ -91,17 +95,7 @@ fi
 
 find_release || exit 0
 
-if [ -n "$gpu_sm" ]; then
-    ours='' peer=''
-    for round in 1 2 3; do
-        fresh .
-        ours="$ours $(seconds make_copy -j run)"
-        fresh "$release"
-        peer="$peer $(seconds make_copy -j run)"
-    done
-    # shellcheck disable=SC2086 # lists of times
-    show_ratio 'make -j run in a fresh copy, over release 1.0' "$(median $ours)" "$(median $peer)" 0.6
-fi
+[ -z "$gpu_sm" ] || time_fresh 'make -j run' 0.6 make_copy -j run
 
 # Only the programs that both have.
 both=$(cd "$release/samples" && echo *)

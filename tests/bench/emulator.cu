@@ -37,10 +37,10 @@ double peak_mib() {
 }
 
 void time_kernels() {
-    only_wait<<<16, kThreads>>>();
+    only_wait<<<kBlocks, kThreads>>>();  // enough to start every host thread
     const double before_mib = peak_mib();
-    only_wait<<<16 * 1024, kThreads>>>();
-    bench::print_ceiling("memory added by a grid 1024 times as large", peak_mib() - before_mib, 1,
+    only_wait<<<64 * kBlocks, kThreads>>>();
+    bench::print_ceiling("memory added by a grid 64 times as large", peak_mib() - before_mib, 1,
                          "MiB");
 
     std::vector<int> host(kCount, 1);
