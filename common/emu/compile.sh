@@ -32,7 +32,7 @@ preprocess() {
     output=$1 listed=$2
     shift 2
     to_file() { "$compiler" "$@" >"$output"; }
-    keep to_file -I"$here/include" "$@" -U_FORTIFY_SOURCE -include "$here/include/cuda_emu/library_hooks.h" \
+    keep to_file -I"$here/include" -include "$here/include/cuda_emu/library_hooks.h" "$@" -U_FORTIFY_SOURCE \
         -MMD -MP -MQ "$target" -MF "$listed" -E -dI -x c++ "$source" && return
     refusal=$("$rewriter" --headers "$output" 2>&1) || messages=$refusal
     return 1
