@@ -72,7 +72,7 @@ smoke = sh tests/smoke.sh $(if $(emulated),--emulated) --bin $(out) --host-bin $
     $(foreach sample,$(filter-out $(call possible,$(1)),$(1)),--skip $(sample) '$(call why_skipped,$(sample))') $(1)
 
 .DEFAULT_GOAL := all
-.PHONY: all built tools $(samples) run test doctor sanitize profile bench check lint format clean help \
+.PHONY: all built found_tools tools $(samples) run test doctor sanitize profile bench check lint format clean help \
     toolkit new install uninstall dist compile_commands.json
 
 all:
@@ -87,13 +87,22 @@ built: $(built_samples)
 $(samples): tools
 	@$(MAKE) $(call in,samples/$@)
 
-# Stops once, not once a sample, if a tool is missing, and builds what the samples share. The first
-# sample is built with that, so that no core is idle while the last of it compiles.
-first_built = $(if $(filter built,$(goals)),$(firstword $(filter $(gpu_samples),$(built_samples))))
-tools:
+# Stops once, not once a sample, if a tool is missing.
+found_tools:
 	$(stop_on_problem)
+tools: found_tools
+
+# The samples share the emulator. Compiling takes only its rewriter, so that goes on while its
+# runtime is built.
 ifneq ($(emulated),)
-	@$(MAKE) $(call in,samples/$(or $(first_built),$(firstword $(gpu_samples)))) emulator $(if $(first_built),all)
+.PHONY: emulator-rewriter emulator-runtime $(gpu_samples:=-objects)
+tools: emulator-rewriter emulator-runtime
+emulator-rewriter emulator-runtime: found_tools
+	@$(MAKE) $(call in,samples/$(firstword $(gpu_samples))) $@
+
+$(gpu_samples): %: %-objects
+$(gpu_samples:=-objects): %-objects: emulator-rewriter
+	@$(MAKE) $(call in,samples/$*) emulator-objects
 endif
 
 run:

@@ -58,18 +58,22 @@ endef
 
 profile_program = $(Q)sh $(emu_dir)/profile/report.sh $(program).profile $(program) $(ARGS)
 
-.PHONY: emulator
-emulator: $(rewriter) $(runtime)
+# For a Makefile that builds several programs with one emulator.
+.PHONY: emulator emulator-rewriter emulator-runtime emulator-objects
+emulator: emulator-rewriter emulator-runtime
+emulator-rewriter: $(rewriter)
+emulator-runtime: $(runtime)
+emulator-objects: $(objects)
 
 $(objects): $(rewriter) $(emu_dir)/compile.sh
 $(obj)/linked: $(runtime)
 
 $(emulator)/stamp: $$(call if_changed,$$@,emulator)
 	$(stop_on_problem)
-	@echo '  building the emulator'
 	@$(call write_stamp,emulator)
 
 $(rewriter): $(emu_dir)/rewriter/main.cpp $(emulator_sources) $(emulator)/stamp
+	@echo '  building the emulator'
 	$(Q)$(or $(BUILD_COMPILER),$(cxx)) -std=c++17 -Og $(EMULATOR_CXXFLAGS) $< -o $@.$(make_pid)
 	@mv -f $@.$(make_pid) $@
 
