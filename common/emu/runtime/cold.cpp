@@ -31,6 +31,7 @@
 #include "queue/stream.cpp"
 #include "tools/bounds.cpp"
 #include "tools/host_waits.cpp"
+#include "tools/profile_file.cpp"
 #include "tools/profile_text.cpp"
 #include "tools/stream_waits.cpp"
 #include "tools/uses.cpp"

@@ -76,4 +76,7 @@ class Profile {
     Counters recent_;
 };
 
+// Of all that the program has run so far.
+const Profile& program_profile();
+
 }  // namespace cuda_emu

@@ -34,7 +34,7 @@ bool is_callback(const Use& use) { return use.code != nullptr && !use.work->is_k
 bool collide(const Use& a, const Use& b) {
     if (a.copy != b.copy || (is_callback(a) && is_callback(b))) return false;
     if (a.usage == Usage::poll || b.usage == Usage::poll) return false;
-    if (a.usage == b.usage) return a.usage == Usage::write || a.usage == Usage::rewrite;
+    if (a.usage == b.usage) return writes_plainly(a.usage);
     const auto serves_atomic = [](const Use& read, const Use& atomic) {
         return read.usage == Usage::read && atomic.usage == Usage::atomic &&
                (read.is_near_atomic || read.work->name == atomic.work->name);
@@ -45,8 +45,25 @@ bool collide(const Use& a, const Use& b) {
 // Whether whatever collides with the earlier use would collide with the later one too.
 bool replaces(const Use& later, const Use& earlier) {
     if (later.copy != earlier.copy) return false;
-    return later.usage == earlier.usage || later.usage == Usage::write ||
-           later.usage == Usage::rewrite;
+    return later.usage == earlier.usage || writes_plainly(later.usage);
+}
+
+// The uses of `work` join those of earlier work, less what they make needless.
+void keep_fresh_uses(UsedPage& page, const Work& work) {
+    for (const auto& earlier : page.settled) {
+        if (!work.comes_after(*earlier->work)) continue;
+        for (const auto& use : page.fresh) {
+            if (replaces(*use, *earlier)) earlier->bytes.remove(use->bytes);
+        }
+    }
+    for (auto& use : page.fresh) page.settled.push_back(std::move(use));
+    page.fresh.clear();
+    const auto shares = [](const auto& use) { return !writes_plainly(use->usage); };
+    std::ptrdiff_t excess =
+        std::count_if(page.settled.begin(), page.settled.end(), shares) - kMostSharers;
+    erase_where(page.settled, [&](const auto& use) {
+        return use->bytes.empty() || (shares(use) && excess-- > 0);
+    });
 }
 
 void report_unordered(const Work& earlier, const void* earlier_code,
@@ -177,62 +194,49 @@ void StreamWaits::find_signals(UsedPage& page) {
     }
 }
 
+// Storing what another stream has just stored is sound, and takes the place of that store.
+// Returns the bytes for which there was no such store.
+ByteSet StreamWaits::take_over(const UsedPage& page, const Use& rewrite) const {
+    ByteSet unshared = rewrite.bytes;
+    for (const auto& earlier : page.settled) {
+        if (!writes_plainly(earlier->usage) || earlier->copy != rewrite.copy ||
+            is_after(*earlier->work))
+            continue;
+        unshared.remove(earlier->bytes);
+        earlier->bytes.remove(rewrite.bytes);
+    }
+    return unshared;
+}
+
+void StreamWaits::find_cases(const Touched& touched, const Use& use, const ByteSet& bytes) {
+    for (const auto& earlier : touched.page->settled) {
+        if (!collide(use, *earlier)) continue;
+        const ByteSet::Overlap overlap = bytes.overlap(earlier->bytes);
+        if (overlap.bytes == 0 || is_after(*earlier->work)) continue;
+        const std::size_t element_bytes = std::max(use.element_bytes, earlier->element_bytes);
+        Case& known =
+            cases_[{earlier->code, earlier->usage, use.code, use.usage, earlier->work.get()}];
+        if (known.times == 0) {
+            known.earlier = earlier->work;
+            known.element =
+                element_text(touched.region->span.begin + touched.offset + overlap.first,
+                             element_bytes, *touched.region);
+        }
+        known.times = element_bytes > 0 ? known.times + (overlap.bytes - 1) / element_bytes + 1 : 1;
+    }
+}
+
 void StreamWaits::settle(const Touched& touched) {
     UsedPage& page = *touched.page;
-    // Storing what another stream has just stored is sound, and takes the place of that store.
-    const auto take_over = [&](const Use& use) {
-        ByteSet unshared = use.bytes;
-        for (const auto& earlier : page.settled) {
-            if ((earlier->usage != Usage::write && earlier->usage != Usage::rewrite) ||
-                earlier->copy != use.copy || is_after(*earlier->work))
-                continue;
-            unshared.remove(earlier->bytes);
-            earlier->bytes.remove(use.bytes);
-        }
-        return unshared;
-    };
-    const auto compare = [&](const Use& use, const ByteSet& bytes) {
-        for (const auto& earlier : page.settled) {
-            if (!collide(use, *earlier)) continue;
-            const ByteSet::Overlap overlap = bytes.overlap(earlier->bytes);
-            if (overlap.bytes == 0 || is_after(*earlier->work)) continue;
-            const std::size_t element_bytes = std::max(use.element_bytes, earlier->element_bytes);
-            Case& known =
-                cases_[{earlier->code, earlier->usage, use.code, use.usage, earlier->work.get()}];
-            if (known.times == 0) {
-                known.earlier = earlier->work;
-                known.element =
-                    element_text(touched.region->span.begin + touched.offset + overlap.first,
-                                 element_bytes, *touched.region);
-            }
-            known.times =
-                element_bytes > 0 ? known.times + (overlap.bytes - 1) / element_bytes + 1 : 1;
-        }
-    };
     if (!page.settled.empty()) {
         for (const auto& use : page.fresh) {
-            if (use->usage == Usage::rewrite) compare(*use, take_over(*use));
+            if (use->usage == Usage::rewrite) find_cases(touched, *use, take_over(page, *use));
         }
         for (const auto& use : page.fresh) {
-            if (use->usage != Usage::rewrite) compare(*use, use->bytes);
+            if (use->usage != Usage::rewrite) find_cases(touched, *use, use->bytes);
         }
     }
-    for (const auto& earlier : page.settled) {
-        if (!work_->comes_after(*earlier->work)) continue;
-        for (const auto& use : page.fresh) {
-            if (replaces(*use, *earlier)) earlier->bytes.remove(use->bytes);
-        }
-    }
-    for (auto& use : page.fresh) page.settled.push_back(std::move(use));
-    page.fresh.clear();
-    const auto shares = [](const auto& use) {
-        return use->usage != Usage::write && use->usage != Usage::rewrite;
-    };
-    std::ptrdiff_t excess =
-        std::count_if(page.settled.begin(), page.settled.end(), shares) - kMostSharers;
-    erase_where(page.settled, [&](const auto& use) {
-        return use->bytes.empty() || (shares(use) && excess-- > 0);
-    });
+    keep_fresh_uses(page, *work_);
     if (touched.region->host_may_touch()) ++host_watch_version;
 }
 

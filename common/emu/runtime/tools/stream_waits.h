@@ -68,6 +68,8 @@ class StreamWaits {
 
     bool is_after(const Work& earlier) const;
     void find_signals(UsedPage& page);
+    ByteSet take_over(const UsedPage& page, const Use& rewrite) const;
+    void find_cases(const Touched& touched, const Use& use, const ByteSet& bytes);
     void settle(const Touched& touched);
     void report_cases();
 

@@ -1,8 +1,4 @@
 // Passes what observer.h hears to the tools. Only bounds is among the basic checks.
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-
 #include "../base/lasting.h"
 #include "../base/sanitizers.h"
 #include "../base/settings.h"
@@ -128,24 +124,6 @@ void leave_if_spent(Tools& own, Worker& worker) {
     follows_paths = worker.stretch.follows_paths;
 }
 
-std::FILE* profile_file = nullptr;
-
-void write_to_profile(const std::string& text) {
-    if (profile_file != nullptr && std::fputs(text.c_str(), profile_file) >= 0 &&
-        std::fflush(profile_file) == 0)
-        return;
-    stop(format("CUDA_EMU_PROFILE names a file that cannot be written, '%s': %s",
-                settings().profile.c_str(), std::strerror(errno)));
-}
-
-// Before the program's own static objects, so that a full disk shows before any work.
-__attribute__((constructor(102))) void open_profile() {
-    if (settings().profile.empty()) return;
-    profile_file = std::fopen(settings().profile.c_str(), "w");
-    write_to_profile(" ");
-    at_every_exit(observe_exit);
-}
-
 }  // namespace
 
 Counters take_counters() {
@@ -154,12 +132,7 @@ Counters take_counters() {
     return tools().profile.take_recent();
 }
 
-void observe_exit() {
-    if (profile_file == nullptr) return;
-    const InsideRuntime inside;
-    write_to_profile(tools().profile.text());
-    profile_file = nullptr;
-}
+const Profile& program_profile() { return tools().profile; }
 
 void observe_command(const std::shared_ptr<const Work>& work) {
     forget_owners();

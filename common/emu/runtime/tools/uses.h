@@ -26,6 +26,7 @@ enum class Usage : std::uint8_t {
 inline constexpr std::size_t kUsages = 5;
 
 constexpr bool writes(Usage usage) { return usage >= Usage::write; }
+constexpr bool writes_plainly(Usage usage) { return writes(usage) && usage != Usage::atomic; }
 
 inline Usage usage_of(const Access& access) {
     if (access.kind == AccessKind::read) return Usage::read;

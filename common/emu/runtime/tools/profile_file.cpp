@@ -1,0 +1,44 @@
+// The file that CUDA_EMU_PROFILE names. It is opened before the program's own static objects are
+// made, so that a full disk shows before any work, and written when the program ends.
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <string>
+
+#include "../base/messages.h"
+#include "../base/settings.h"
+#include "../base/system.h"
+#include "../base/turn.h"
+#include "../execute/observer.h"
+#include "profile.h"
+
+namespace cuda_emu {
+namespace {
+
+std::FILE* profile_file = nullptr;
+
+void write_to_profile(const std::string& text) {
+    if (profile_file != nullptr && std::fputs(text.c_str(), profile_file) >= 0 &&
+        std::fflush(profile_file) == 0)
+        return;
+    stop(format("CUDA_EMU_PROFILE names a file that cannot be written, '%s': %s",
+                settings().profile.c_str(), std::strerror(errno)));
+}
+
+__attribute__((constructor(102))) void open_profile() {
+    if (settings().profile.empty()) return;
+    profile_file = std::fopen(settings().profile.c_str(), "w");
+    write_to_profile(" ");
+    at_every_exit(observe_exit);
+}
+
+}  // namespace
+
+void observe_exit() {
+    if (profile_file == nullptr) return;
+    const InsideRuntime inside;
+    write_to_profile(program_profile().text());
+    profile_file = nullptr;
+}
+
+}  // namespace cuda_emu
