@@ -49,9 +49,9 @@ conforms() {
     expect 0 01
     make -q emu=1
 
-    write main.cu '__global__ void k(int) {' '    __shared__ int s[2];' '    first_slip;' '}' 'int main() {' '    k<<<1,' '        1>>>(0);' '    second_slip;' '}'
+    write main.cu '__global__ void k(int) {' '    __shared__ int s[2];' '    if (s[0]) first_slip;' '}' 'int main() {' '    k<<<1,' '        1>>>(0); second_slip;' '}'
     run make run
-    expect 2 main.cu:3: main.cu:8:
+    expect 2 main.cu:3:15: main.cu:7:18:
     for library in 'thrust/sort.h Thrust' 'cub/cub.cuh CUB' 'cublas_v2.h cuBLAS' 'mma.h tensor cores'; do
         write main.cu '' "#include <${library%% *}>"
         run make run

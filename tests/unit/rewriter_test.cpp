@@ -8,11 +8,18 @@ namespace {
 
 using testing::HasSubstr;
 
+// Joins each line again that was split to keep its columns.
+std::string without_markers(std::string text) {
+    for (std::size_t at = 0; (at = text.find("\n# ", at)) != std::string::npos;)
+        text.erase(at, text.find('\n', at + 1) + 1 - at);
+    return text;
+}
+
 // The rewritten text, or the error.
 std::string rewrite(const std::string& source) {
     const std::string text = "# 1 \"a.cu\"\n" + source;
     try {
-        return rewriter::rewrite_cuda(text, text);
+        return without_markers(rewriter::rewrite_cuda(text, text));
     } catch (const rewriter::SourceError& error) {
         return error.what();
     }
@@ -43,6 +50,13 @@ TEST(Rewriter, LeavesPlainCppAlone) {
         "a<b<c<d>>>(x); operator<< <T>(s); auto r = R\"(<<< \")\"; int n = 1'000; "
         "__attribute__((__noinline__)) void f() { printf(\"__global__\"); }";
     EXPECT_EQ(rewrite(source), "# 1 \"a.cu\"\n" + source);
+}
+
+TEST(Rewriter, KeepsTheLineAndColumnOfWhatFollowsAnEdit) {
+    const std::string line = "__global__ void k() { for (;;) if (a) slip(); }";
+    const std::string text = "# 7 \"a.cu\"\n" + line + "\n";
+    EXPECT_THAT(rewriter::rewrite_cuda(text, text),
+                HasSubstr("\n# 7 \"a.cu\"\n" + std::string(line.find("slip"), ' ') + "slip();"));
 }
 
 TEST(Rewriter, MarksLoopsAndBranchesWhateverTheirShape) {

@@ -1,14 +1,19 @@
-// Changes to a source's text. None adds or removes a line, so the line markers stay true.
+// Changes to a source's text. What stays keeps its line and column in the compiler's messages.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "source.h"
 
 namespace rewriter {
+
+inline std::string line_marker(const Token& token) {
+    return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) + "\"\n";
+}
 
 class Edits {
   public:
@@ -37,16 +42,18 @@ class Edits {
         for (const auto& [offset, edit] : edits_) {
             result += source_.text.substr(copied, offset - copied);
             result += edit.before;
-            result += edit.replaced ? edit.text : source_.text.substr(offset, edit.length);
+            if (!edit.before.empty() && !edit.replaced) result += resume_at(offset, edit.token);
+            result += edit.replaced ? edit.text : edit.token.text;
             result += edit.after;
-            copied = offset + edit.length;
+            copied = offset + edit.token.text.size();
+            if (!edit.after.empty() || edit.replaced) result += resume_at(copied, edit.token);
         }
         return result += source_.text.substr(copied);
     }
 
   private:
     struct Edit {
-        std::size_t length = 0;
+        Token token;
         bool replaced = false;
         std::string before;
         std::string text;
@@ -55,8 +62,20 @@ class Edits {
 
     Edit& edit_of(const Token& token) {
         Edit& edit = edits_[source_.offset(token)];
-        edit.length = token.text.size();
+        edit.token = token;
         return edit;
+    }
+
+    // Starts the token's line again, and indents to the column that `offset` has in it.
+    std::string resume_at(std::size_t offset, const Token& token) const {
+        constexpr std::size_t kLongestIndent = 200;
+        const std::size_t reach = std::min(offset, kLongestIndent);
+        const std::size_t newline = source_.text.substr(offset - reach, reach).rfind('\n');
+        if (token.in_system_header || newline == std::string_view::npos ||
+            offset - reach + newline > source_.offset(token) ||
+            source_.text.substr(offset, 1) == "\n")
+            return "";
+        return line_marker(token) + std::string(reach - newline - 1, ' ');
     }
 
     const Source& source_;

@@ -53,10 +53,6 @@ inline bool mentions(const Source& source, std::size_t first, std::size_t end,
     return false;
 }
 
-inline std::string line_marker(const Token& token) {
-    return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) + "\"\n";
-}
-
 // Which sides can call the function whose body opens at `open`.
 struct Callers {
     bool device = false;
