@@ -8,7 +8,7 @@ update() { run "$ROOT/common/project/cuda-new" --update "$1"; }
     rm -r old/common
     cp -R "$ROOT/common" old
     lend_emulator old
-    run make -C old test emu=1
+    run make -C old test emu=1 CXXFLAGS=-O0
     expect 0 ' passed, 0 failed, 1 skipped'
     make -C old "$DOCTOR_SAMPLE" "${SAMPLES[0]}" emu=0 SMS=80 CXXFLAGS=-O0
 }

@@ -54,6 +54,10 @@ differences() {
     expect 0 "line $(line_of tiled) reads with a bank conflict, in 32 passes where 1 would do" 'tile[32][33]'
     part_for diverging
     expect 0 "line $(line_of diverging) runs with 16 of 32 lanes idle"
+    part_for two_ways
+    expect 0 'runs with 16 of 32 lanes idle'
+    part_for every_fourth_row
+    expect 0 '528 bytes apart' 'If it is several, give neighbouring threads neighbouring rows'
     part_for odd_block
     expect 0 'A block of 48 threads leaves 16 lanes of its last warp idle.'
     part_for contending
@@ -63,7 +67,7 @@ differences() {
 }
 
 @test "a kernel with nothing wrong gets one line" {
-    for kernel in clean 'tiled<1u>' good_sum; do
+    for kernel in clean 'tiled<1u>' good_sum set_up; do
         part_for "$kernel"
         ((${#lines[@]} == 1))
     done
@@ -74,6 +78,7 @@ differences() {
     expect 0 'the lab is done' 'no GPU was used' 'Copied to the device: 64.0 KiB. Loaded by kernels: ' 'Copied to the host: 1.0 KiB.'
     (($(grep -c 'cudaEventElapsedTime.*nothing about a GPU.*make profile' <<<"$output") == 1))
     refute ' ms'
+    refute 'An error stopped'
 }
 
 @test "the JSON has totals over launches and lines, and is the same on any number of threads" {
@@ -91,8 +96,9 @@ differences() {
 }
 
 @test "each kernel has a picture, with a line from every lane" {
+    grep -F "is in $PROJECT/$RESULTS" "$BATS_FILE_TMPDIR/report"
     xmllint --noout "$PROJECT/$RESULTS"/*.svg
-    (($(find "$PROJECT/$RESULTS" -name '*.svg' | wc -l) == 9))
+    (($(find "$PROJECT/$RESULTS" -name '*.svg' | wc -l) == 12))
     run xmllint --xpath 'string(/)' "$PROJECT/$RESULTS/tiled-0u.svg"
     expect 0 "tiled<0u>, a<b>&\"c\\.cu:$(line_of tiled)" 'Passes: 32, where 1 would do' 'pass 32'
     run xmllint --xpath 'string(/)' "$PROJECT/$RESULTS/strided.svg"
@@ -100,12 +106,15 @@ differences() {
     (($(grep -c '<line' "$PROJECT/$RESULTS/strided.svg") == 32))
 }
 
-@test "a program that fails still gets its report, and make clean removes it" {
+@test "a program that fails gets its own report and no earlier one, and make clean removes it" {
     cp -a "$PROJECT" "${PROJECT##*/}"
     cd "${PROJECT##*/}"
     lend_emulator .
     run make -s profile emu=1 FILE=lab.cu ARGS=3
-    expect 2 'sectors where 4 would do' 'Error 3'
+    expect 2 'sectors where 4 would do' 'An error stopped this kernel' 'Error 3'
+    CUDA_EMU_THREADS=0 run make -s profile emu=1 FILE=lab.cu
+    expect 2 CUDA_EMU_THREADS 'There is no profile'
+    refute sectors
     CUDA_EMU_PROFILE=missing/file run make -s profile emu=1 FILE=lab.cu
     expect 2 'cannot be written'
     make clean

@@ -33,11 +33,17 @@ function global_finding(opening, stride, bytes, is_full) {
     return finding(opening "the warp uses short runs of memory, or starts inside a sector", "Make blocks 32 threads wide, and start each row at a multiple of 32 bytes")
 }
 
+# A stride such as 4 * 65 words may be one row, or several that are padded already.
+function shared_cure(stride) {
+    if (stride < 64) return "Let neighbouring threads use neighbouring elements"
+    if (stride % 64 == 0) return "Pad each row to an odd length, as in tile[32][33]"
+    return "If that is one row, pad it to an odd length. If it is several, give neighbouring threads neighbouring rows"
+}
+
 function shared_finding(opening, stride, bytes) {
     if (stride <= bytes || stride % (bytes > 4 ? 2 * bytes : 8) != 0)
         return finding(opening "threads want different words of one bank", "Arrange the array, or the block, so that a warp uses 32 neighbouring words")
-    return finding(opening "neighbouring threads are " rounded(stride) " bytes apart, so they meet in the same banks", stride >= 64 \
-        ? "Pad each row to an odd length, as in tile[32][33]" : "Let neighbouring threads use neighbouring elements")
+    return finding(opening "neighbouring threads are " rounded(stride) " bytes apart, so they meet in the same banks", shared_cure(stride))
 }
 
 function access_finding(kernel, line, row, access,    units, space, waste, example, lanes, requests, opening) {
@@ -57,10 +63,12 @@ function access_finding(kernel, line, row, access,    units, space, waste, examp
     return global_finding(opening, stride_of(lanes), example["bytes"], examples[line, access] !~ /null/)
 }
 
-# One lane that stores a result for its warp is how a good sum ends, so that is no finding.
+# One lane that stores a result for its warp is how a good sum ends, so that is no finding. Nor is a
+# line that few of the warps come to, such as a block's set-up.
 function idle_finding(kernel, row) {
+    if (row["steps"] < 0.8 * kernel["warps"]) return ""
     if (row["idle_lanes"] >= 31 * row["steps"] && row["steps"] <= 3 * kernel["warps"]) return ""
-    if (kernel["idle_lanes"] <= 0.3 * 32 * kernel["steps"] || row["idle_lanes"] < 0.2 * kernel["idle_lanes"]) return ""
+    if (kernel["idle_lanes"] <= 0.2 * 32 * kernel["steps"] || row["idle_lanes"] < 0.2 * kernel["idle_lanes"]) return ""
     weight += row["idle_lanes"] / 32
     return finding("line " row["line"] " runs with " rounded(row["idle_lanes"] / row["steps"]) " of 32 lanes idle: the warp diverges, at a branch or in a loop of uneven length", \
         "Arrange the work so that 32 neighbouring threads take the same path" \

@@ -44,29 +44,37 @@ function size_text(bytes) {
     return bytes < 1048576 ? sprintf("%.1f KiB", bytes / 1024) : sprintf("%.1f MiB", bytes / 1048576)
 }
 
-function print_line(line, sentences,    row, total, each, i) {
+function print_line(line,    row, total, each, i) {
     read_numbers(lines[line], row)
     print_row("  " place_of(line), row)
-    total = split(sentences, each, "\n")
+    total = split(sentences[line], each, "\n")
     for (i = 1; i < total; ++i) print "      " each[i]
 }
 
-# The lines that waste most come first.
-function print_kernel(k,    kernel, line, row, sentences, weights, worst, shown) {
+# Sets the sentences and weights of the kernel's lines that have a finding.
+function judge_lines(k,    kernel, line, row) {
     read_numbers(kernels[k], kernel)
-    print_row(read_string(kernels[k]), kernel)
-    printf "%s", block_finding(kernel)
     for (line = first_line[k]; line < first_line[k + 1]; ++line) {
         read_numbers(lines[line], row)
         sentences[line] = line_findings(kernel, line, row)
-        if (sentences[line] != "") weights[line] = weight
+        if (sentences[line] == "") continue
+        weights[line] = weight
+        widen("  " place_of(line))
     }
+}
+
+# The lines that waste most come first.
+function print_kernel(k,    kernel, line, worst, shown) {
+    read_numbers(kernels[k], kernel)
+    print_row(read_string(kernels[k]), kernel)
+    if (kernel["failed_launches"]) print "      An error stopped this kernel, so these are the counts of only a part of its work."
+    printf "%s", block_finding(kernel)
     for (shown = 0; shown < MOST_LINES; ++shown) {
         worst = 0
         for (line = first_line[k]; line < first_line[k + 1]; ++line)
             if (line in weights && (!worst || weights[line] > weights[worst])) worst = line
         if (!worst) break
-        print_line(worst, sentences[worst])
+        print_line(worst)
         delete weights[worst]
     }
     loaded += kernel["global_load_bytes"]
@@ -107,10 +115,7 @@ BEGIN {
     first_line[kernel_count] = line_count + 1
     widen(read_string($0))
 }
-/^ *[{]"file"/ {
-    lines[++line_count] = $0
-    widen("  " place_of(line_count))
-}
+/^ *[{]"file"/ { lines[++line_count] = $0 }
 /^ *[{]"access"/ { examples[line_count, read_string($0)] = $0 }
 END {
     first_line[kernel_count + 1] = line_count + 1
@@ -119,6 +124,7 @@ END {
         exit
     }
     print "\nCounted by the emulator; no GPU was used."
+    for (k = 1; k <= kernel_count; ++k) judge_lines(k)
     print_head()
     for (k = 1; k <= kernel_count; ++k) {
         print_kernel(k)

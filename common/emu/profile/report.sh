@@ -11,7 +11,10 @@ export PICTURES="$1" CUDA_EMU_PROFILE="${CUDA_EMU_PROFILE:-$1/profile.json}"
 shift
 
 mkdir -p "$PICTURES"
+PICTURES=$(CDPATH='' cd -- "$PICTURES" && pwd)
 rm -f "$PICTURES"/*.svg
+# A program that never starts must not be given the last run's counts.
+[ ! -f "$CUDA_EMU_PROFILE" ] || cp /dev/null "$CUDA_EMU_PROFILE"
 "$@" && status=0 || status=$?
 if ! grep -qs '"kernels"' "$CUDA_EMU_PROFILE"; then
     echo 'There is no profile, because the program did not come to an orderly end.' >&2

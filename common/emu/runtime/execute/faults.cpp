@@ -34,7 +34,7 @@ bool on_fault(Fault fault, const void* address) {
     }
     if (worker != nullptr) {
         await_earlier_blocks(*worker);
-        observe_kernel_end();
+        observe_kernel_end(true);
         stop(running_thread_text(*worker) +
              (fault == Fault::division ? " divided an integer by zero"
               : region != nullptr      ? " touched memory " + place_text(address, *region)

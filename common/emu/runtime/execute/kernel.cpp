@@ -91,7 +91,7 @@ bool run_kernel(Worker& worker) {
         worker.earlier_cpu_time = worker.cpu_time();
         return false;
     }
-    observe_kernel_end();
+    observe_kernel_end(worker.fault != cudaSuccess);
     return true;
 }
 

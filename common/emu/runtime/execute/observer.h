@@ -83,7 +83,7 @@ void observe_kernel(const Worker& worker);
 Stretch observe_stretch(const Worker& worker);
 void observe_block(const Worker& worker);
 // When the kernel has ended, is about to stop the program, or looks as if it will never end.
-void observe_kernel_end();
+void observe_kernel_end(bool has_failed);
 
 // Before a plain read by an instruction that always reads as many bytes. It is called with the
 // hooks on, and passes to access_in_kernel all but the reads that have nothing to look into.

@@ -53,7 +53,7 @@ const char* advice_for(const Worker& worker) {
 }
 
 void name_long_block(Worker& worker) {
-    observe_kernel_end();
+    observe_kernel_end(false);
     const std::string line = current_line();
     note(format("%s is still running after %d s%s%s. %s.", running_thread_text(worker).c_str(),
                 static_cast<int>(in_seconds(worker.cpu_time())), line.empty() ? "" : ", at ",

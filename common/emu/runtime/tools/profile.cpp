@@ -41,9 +41,16 @@ void Profile::begin_kernel(const Grid& grid) {
     kernel_->mangled_body = grid.mangled_body;
     ++kernel_->launches;
     kernel_->blocks += grid.block_count();
-    kernel_->warps += grid.block_count() * (round_up(grid.thread_count(), kWarpLanes) / kWarpLanes);
-    if (grid.thread_count() % kWarpLanes != 0) kernel_->odd_block_threads = grid.thread_count();
+    const unsigned threads = grid.thread_count();
+    const std::uint64_t lanes = round_up(threads, kWarpLanes);
+    kernel_->warps += grid.block_count() * (lanes / kWarpLanes);
+    kernel_->odd_block.keep_worse({threads, grid.block_count() * (lanes - threads)});
     atomics_by_address_ = {};
+}
+
+void Profile::end_kernel(bool has_failed) {
+    requests.flush();
+    if (kernel_ != nullptr && has_failed) ++kernel_->failed_launches;
 }
 
 void Profile::barrier(const Worker& worker) {

@@ -37,13 +37,24 @@ struct Counts {
     void add(const Counts& other);
 };
 
+// Of blocks that are no multiple of 32, the size that left most lanes absent in one launch.
+struct OddBlock {
+    unsigned threads = 0;
+    std::uint64_t absent_lanes = 0;
+
+    void keep_worse(const OddBlock& other) {
+        if (other.absent_lanes > absent_lanes) *this = other;
+    }
+};
+
 struct KernelProfile {
     const char* name = "";
     const char* mangled_body = nullptr;
     std::uint64_t launches = 0;
+    std::uint64_t failed_launches = 0;
     std::uint64_t blocks = 0;
     std::uint64_t warps = 0;
-    unsigned odd_block_threads = 0;  // a block's size that is no multiple of 32, if there was one
+    OddBlock odd_block;
     std::vector<std::pair<const void*, Counts>> instructions;
     std::unordered_map<const void*, std::size_t> places;            // in that list, by code
     std::map<std::pair<const char*, int>, std::uint64_t> barriers;  // by file and line
@@ -52,6 +63,7 @@ struct KernelProfile {
 class Profile {
   public:
     void begin_kernel(const Grid& grid);
+    void end_kernel(bool has_failed);
     void barrier(const Worker& worker);
     void add_transfer(const Access& source, const Access& destination, const Work& work);
 

@@ -106,9 +106,10 @@ struct NamedKernel {
 
     void add(const KernelProfile& kernel) {
         sums.launches += kernel.launches;
+        sums.failed_launches += kernel.failed_launches;
         sums.blocks += kernel.blocks;
         sums.warps += kernel.warps;
-        if (kernel.odd_block_threads > 0) sums.odd_block_threads = kernel.odd_block_threads;
+        sums.odd_block.keep_worse(kernel.odd_block);
         for (const auto& [code, counts] : kernel.instructions) at(line_of(code)).add(counts);
         for (const auto& [site, count] : kernel.barriers)
             at(text_of(Site(0, site.first, site.second))).counters.barriers += count;
@@ -125,9 +126,10 @@ struct NamedKernel {
         }
         std::string text = "\n {\"name\": " + quoted(name);
         text += member("launches", sums.launches);
+        text += member("failed_launches", sums.failed_launches);
         text += member("blocks", sums.blocks);
         text += member("warps", sums.warps);
-        text += member("odd_block_threads", sums.odd_block_threads);
+        text += member("odd_block_threads", sums.odd_block.threads);
         return text + members_of(total) + ", \"lines\": [" + of_lines + "]}";
     }
 };

@@ -185,9 +185,9 @@ void observe_block(const Worker& worker) {
     update_round(own);
 }
 
-void observe_kernel_end() {
+void observe_kernel_end(bool has_failed) {
     Tools& own = tools();
-    own.profile.requests.flush();
+    own.profile.end_kernel(has_failed);
     own.sampling.end_kernel(work_so_far(own));
     if (!own.all) return;
     own.sampling.known().blocks_meet |= own.races.have_blocks_met();
