@@ -36,6 +36,18 @@ std::string repeated(const std::string& text, int times) {
     return all;
 }
 
+TEST(Rewriter, PairsTheBodiesOfAFileThatIsIncludedTwice) {
+    const auto included = [](const std::string& name, const std::string& value) {
+        return "# 1 \"each.h\"\nint " + name + "() { return " + value +
+               "; }\n# 9 \"a.cu\"\nvoid f() {}\n";
+    };
+    const std::string host = included("first", "1") + included("second", "2");
+    EXPECT_THAT(without_spaces(without_markers(
+                    rewriter::join_sides(included("first", "7") + included("second", "8"), host))),
+                testing::AllOf(HasSubstr("first(){return1;}"), HasSubstr("second(){return2;}")));
+    EXPECT_THAT(rewriter::join_sides(included("first", "1"), host), HasSubstr("return 1;"));
+}
+
 TEST(Rewriter, FindsTheWholeNameOfAKernel) {
     for (const std::string kernel : {"k", "::a::k", "a::b<c<d>>::k<(1>2)>", "table[i][0]",
                                      "(*pointer)", "o->p.k", "choose(1)", "T::template k<int>"}) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "declarations.h"
 #include "edits.h"
@@ -31,18 +32,34 @@ inline bool opens_function_body(const Source& source, std::size_t i) {
     return before.is("}");
 }
 
-inline std::map<BodyPlace, std::size_t> outermost_bodies(const Source& source) {
-    std::map<BodyPlace, std::size_t> bodies;
+// A place has several bodies if its file is included several times.
+using Bodies = std::map<BodyPlace, std::vector<std::size_t>>;
+
+inline Bodies outermost_bodies(const Source& source) {
+    Bodies bodies;
     BodyPlace last;
     for (std::size_t i = 0; i < source.tokens.size(); ++i) {
         if (!opens_function_body(source, i)) continue;
         const auto [file, line, count] = last;
         last = {source[i].file, source[i].line,
                 file == source[i].file && line == source[i].line ? count + 1 : 0};
-        bodies[last] = i;
+        bodies[last].push_back(i);
         i = source[i].partner;
     }
     return bodies;
+}
+
+// Where the same body opens on the device's side and on the host's. If one side includes a file
+// more often than the other, there is no telling which of its bodies belong together.
+inline std::map<std::size_t, std::size_t> paired_bodies(const Source& device, const Source& host) {
+    Bodies host_bodies = outermost_bodies(host);
+    std::map<std::size_t, std::size_t> pairs;
+    for (const auto& [place, opens] : outermost_bodies(device)) {
+        const std::vector<std::size_t>& host_opens = host_bodies[place];
+        if (host_opens.size() != opens.size()) continue;
+        for (std::size_t i = 0; i < opens.size(); ++i) pairs[opens[i]] = host_opens[i];
+    }
+    return pairs;
 }
 
 inline bool mentions(const Source& source, std::size_t first, std::size_t end,
@@ -77,16 +94,13 @@ inline std::string join_sides(std::string_view device_text, std::string_view hos
     const Source host = parse(host_text);
     refuse_unsupported_headers(device);
     refuse_unsupported_headers(host);
-    const std::map<BodyPlace, std::size_t> host_bodies = outermost_bodies(host);
     Edits edits(device);
-    for (const auto& [place, open] : outermost_bodies(device)) {
-        const auto found = host_bodies.find(place);
-        if (found == host_bodies.end()) continue;
+    for (const auto& [open, on_host] : paired_bodies(device, host)) {
         const std::size_t close = device[open].partner;
-        const Token& host_open = host[found->second];
+        const Token& host_open = host[on_host];
         const Callers callers = callers_of(device, open);
         if (!callers.host ||
-            device.spelling(open, close) == host.spelling(found->second, host_open.partner)) {
+            device.spelling(open, close) == host.spelling(on_host, host_open.partner)) {
             continue;
         }
         if (mentions(device, open, close, "__device__")) {
