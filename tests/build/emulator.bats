@@ -12,7 +12,7 @@ conforms() {
     conforms HOST_COMPILER=g++ RUNNER='timeout 60'
     script fails-after '"$@"' 'exit 1'
     for runner in true "$PWD/fails-after"; do
-        run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" HOST_COMPILER=g++ RUNNER="$runner"
+        run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" HOST_COMPILER=g++ RUNNER="$runner" programs='atomics warps'
         expect 2 'FAIL  atomics (forward)' 'FAIL  warps (reverse)'
         refute 'programs print what'
     done

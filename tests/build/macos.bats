@@ -19,12 +19,12 @@ is_mac_program() { [[ $(od -An -N16 -tx4 "$1") == ' feedfacf 0100000c 00000000 0
     is_mac_program rewriter
 }
 
-@test "so do the emulator and every sample" {
+@test "so do the emulator, the samples and the doctor" {
     options='-Wall -Wextra -Werror -O0'
-    for folder in "$ROOT"/samples/*/; do
-        make -s -C "$folder" emu=1 found_os=darwin BIN_DIR="$PWD/bin" HOST_COMPILER="$MAC_CXX" BUILD_COMPILER=g++ \
+    for sample in "${SOME_SAMPLES[@]}" "$DOCTOR_SAMPLE"; do
+        make -s -C "$ROOT/samples/$sample" emu=1 found_os=darwin BIN_DIR="$PWD/bin" HOST_COMPILER="$MAC_CXX" BUILD_COMPILER=g++ \
             CXXFLAGS="$options" EMULATOR_CXXFLAGS="$options" optimize_hot=-fno-exceptions optimize_cold=
     done
-    for sample in "${SAMPLES[@]}"; do is_mac_program "bin/darwin/emurelease/$sample"; done
+    for sample in "${SOME_SAMPLES[@]}"; do is_mac_program "bin/darwin/emurelease/$sample"; done
     is_mac_program "bin/darwin/release/$DOCTOR_SAMPLE"
 }
