@@ -444,7 +444,8 @@ endif
 
 # Each architecture is built as machine code, and as PTX, which the driver compiles for later GPUs.
 # Code that is specific to one architecture, such as sm_90a, suits no later one, so it gets plain PTX.
-code_for = $(if $(filter specific-sm_$(1)a,$(own_needs)),\
+# CUDA 11 has no such code.
+code_for = $(if $(and $(filter specific-sm_$(1)a,$(own_needs)),$(filter-out 11.%,$(found_version))),\
     '-gencode=arch=compute_$(1)a$(comma)code=sm_$(1)a' '-gencode=arch=compute_$(1)$(comma)code=compute_$(1)',\
     '-gencode=arch=compute_$(1)$(comma)code=[sm_$(1)$(comma)compute_$(1)]')
 # Calling a device function in another file takes relocatable code, which can cost a little speed,

@@ -1,6 +1,7 @@
 // The harness: it reads the options, checks and times each step, and prints the table. The CUDA is
 // in matrixMul.cu.
 #include <helper_cuda.h>
+#include <starter/products.h>
 
 #include "matrixMul.h"
 
@@ -9,33 +10,11 @@ namespace {
 constexpr std::uint64_t kDefaultSide = starter::kEmulated ? 60 : 2048;
 
 starter::Footprint footprint(const starter::Shape& shape) {
-    std::uint64_t bytes = 0;
-    std::uint64_t test_bytes = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-        const std::uint64_t count = starter::saturating_product(shape[i], shape[(i + 1) % 3]);
-        bytes = starter::saturating_sum(bytes, starter::saturating_product(count, sizeof(float)));
-        test_bytes = starter::saturating_sum(
-            test_bytes, starter::saturating_product(shape[i], 2 * sizeof(double)));
-    }
-    return {bytes, starter::saturating_sum(bytes, test_bytes)};
-}
-
-std::vector<double> times_vector(const std::vector<float>& matrix,
-                                 const std::vector<double>& vector) {
-    std::vector<double> result(matrix.size() / vector.size());
-    for (std::size_t row = 0; row < result.size(); ++row) {
-        double sum = 0;
-        for (std::size_t i = 0; i < vector.size(); ++i)
-            sum += matrix[row * vector.size() + i] * vector[i];
-        result[row] = sum;
-    }
-    return result;
+    const std::uint64_t bytes = starter::product_bytes(shape, sizeof(float));
+    return {bytes, starter::saturating_sum(bytes, starter::ProductCheck::host_bytes(shape))};
 }
 
 // Verifies every step on the values that `make` gives, and times it too if there is a table.
-//
-// The CPU would take minutes over a large product, so this is Freivalds' test: for a random vector
-// v, c v must equal a (b v), which takes only three passes over the matrices.
 template <typename Make>
 void run_steps(std::size_t m, std::size_t n, std::size_t k, Make make, double tolerance,
                starter::StepTable* table) {
@@ -44,13 +23,7 @@ void run_steps(std::size_t m, std::size_t n, std::size_t k, Make make, double to
     std::vector<float> c(m * n);
     for (std::size_t i = 0; i < a.size(); ++i) a[i] = make(1, i);
     for (std::size_t i = 0; i < b.size(); ++i) b[i] = make(2, i);
-
-    // From 1/2 to 1, so that no column is overlooked, and with so few bits that whole inputs stay
-    // exact.
-    std::vector<double> v(n);
-    for (std::size_t i = 0; i < n; ++i)
-        v[i] = static_cast<double>(1024 + starter::random_bits(3, i) % 1024) / 2048;
-    const std::vector<double> wanted = times_vector(a, times_vector(b, v));
+    const starter::ProductCheck check(a, b, n);
 
     starter::DeviceBuffer<float> device_a(a.size());
     starter::DeviceBuffer<float> device_b(b.size());
@@ -65,9 +38,7 @@ void run_steps(std::size_t m, std::size_t n, std::size_t k, Make make, double to
         step.launch(product);
         STARTER_CHECK(
             cudaMemcpy(c.data(), device_c.data(), device_c.bytes(), cudaMemcpyDeviceToHost));
-        starter::verify(
-            std::string(step.name) + ", each row times a vector", times_vector(c, v).data(), m,
-            [&](std::size_t row) { return wanted[row]; }, tolerance);
+        check.verify(step.name, c, tolerance);
         if (table != nullptr)
             table->add(step.name,
                        [&] { return starter::median_gpu_ms([&] { step.launch(product); }); });
@@ -86,13 +57,11 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
     // cancel.
     const double tolerance =
         2 * starter::kFloatRounding * static_cast<double>(k) * std::sqrt(static_cast<double>(n));
-    const double operations =
-        2 * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
-    starter::StepTable table(report, device,
-                             {footprint(shape).device_bytes, operations / 1e12, "TFLOP/s",
-                              starter::peak_fp32_tflop_per_s(device)},
-                             {starter::Counter::sectors, starter::Counter::shared_passes,
-                              starter::Counter::global_requests});
+    starter::StepTable table(
+        report, device,
+        starter::multiplying(shape, sizeof(float), starter::peak_fp32_tflop_per_s(device)),
+        {starter::Counter::sectors, starter::Counter::shared_passes,
+         starter::Counter::global_requests});
     run_steps(m, n, k, starter::random_float, tolerance, &table);
 }
 

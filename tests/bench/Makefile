@@ -3,6 +3,9 @@
 benched := $(patsubst %/tests/bench.cuh,%,$(wildcard ../../samples/*/tests/bench.cuh))
 sample_parts := $(filter-out %/main.cpp %/worker.cpp,$(wildcard $(benched:=/*.cu) $(benched:=/*.cpp))) $(benched:=/tests/bench.cuh)
 
+# It is built for the architectures that any of them has code of its own for.
+SAMPLE_NEEDS := $(sort $(filter specific-%,$(shell sed -n 's/^SAMPLE_NEEDS *[:+?]*=//p' $(benched:=/Makefile))))
+
 BIN_DIR = ../../bin
 PROGRAM = bench
 SOURCES = $(if $(emulated),emulator.cu,gpu.cpp)

@@ -12,38 +12,68 @@ namespace bench {
 
 using Floats = starter::DeviceBuffer<float>;
 
-__global__ void fill_random(float* values, std::size_t count, std::uint64_t seed) {
+template <typename T, typename Make>
+__global__ void fill_kernel(T* values, std::size_t count, Make make) {
     const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-    if (i < count) values[i] = starter::random_float(seed, i);
+    if (i < count) values[i] = make(i);
 }
 
-inline Floats random_floats(std::size_t count, std::uint64_t seed) {
-    Floats values(count);
-    fill_random<<<static_cast<unsigned>(starter::ceil_div(count, 256)), 256>>>(values.data(), count,
-                                                                               seed);
+// An array of make(i), which the GPU calls.
+template <typename T, typename Make>
+starter::DeviceBuffer<T> filled(std::size_t count, Make make) {
+    starter::DeviceBuffer<T> values(count);
+    fill_kernel<<<starter::grid_of(starter::ceil_div(count, 256)), 256>>>(values.data(), count,
+                                                                          make);
     STARTER_CHECK(cudaGetLastError());
     return values;
 }
 
-// Both must leave the same answer in `output` before either is timed. `amount` is the work of one
-// run, in the unit of the rate.
-template <typename Ours, typename Peer>
-Duel kernel_duel(Floats& output, double tolerance, double amount, const Ours& ours,
-                 const Peer& peer) {
-    const auto answer = [&](const auto& launch) {
-        starter::poison(output);
-        launch();
-        std::vector<float> copy(output.size());
-        STARTER_CHECK(
-            cudaMemcpy(copy.data(), output.data(), output.bytes(), cudaMemcpyDeviceToHost));
-        return copy;
+struct RandomFloat {
+    std::uint64_t seed;
+    __device__ float operator()(std::size_t i) const { return starter::random_float(seed, i); }
+};
+
+inline Floats random_floats(std::size_t count, std::uint64_t seed) {
+    return filled<float>(count, RandomFloat{seed});
+}
+
+// Gives call(space, bytes), a call of CUB, the working memory that it asks for.
+template <typename Call>
+auto with_space(Call call) {
+    std::size_t needed = 0;
+    STARTER_CHECK(call(nullptr, needed));
+    const auto space = std::make_shared<starter::DeviceBuffer<char>>(needed);
+    return [call, space] {
+        std::size_t bytes = space->bytes();
+        STARTER_CHECK(call(space->data(), bytes));
     };
-    const std::vector<float> wanted = answer(peer);
-    starter::verify(
-        "our kernel against its peer", answer(ours).data(), wanted.size(),
-        [&](std::size_t i) { return wanted[i]; }, tolerance);
+}
+
+template <typename T, typename Launch>
+std::vector<T> answer_of(const Launch& launch, starter::DeviceBuffer<T>& output) {
+    starter::poison(output);
+    launch();
+    std::vector<T> copy(output.size());
+    STARTER_CHECK(cudaMemcpy(copy.data(), output.data(), output.bytes(), cudaMemcpyDeviceToHost));
+    return copy;
+}
+
+// `amount` is the work of one run, in the unit of the rate.
+template <typename Ours, typename Peer>
+Duel time_both(double amount, const Ours& ours, const Peer& peer) {
     return in_turns([&] { return amount * 1e3 / starter::median_gpu_ms(ours); },
                     [&] { return amount * 1e3 / starter::median_gpu_ms(peer); });
+}
+
+// Both must leave the same answer in `output` before either is timed.
+template <typename T, typename Ours, typename Peer>
+Duel kernel_duel(starter::DeviceBuffer<T>& output, double tolerance, double amount,
+                 const Ours& ours, const Peer& peer) {
+    const std::vector<T> wanted = answer_of(peer, output);
+    starter::verify(
+        "our kernel against its peer", answer_of(ours, output).data(), wanted.size(),
+        [&](std::size_t i) { return wanted[i]; }, tolerance);
+    return time_both(amount, ours, peer);
 }
 
 // cuBLAS stores matrices column by column, so to it each of ours is its transpose.
@@ -64,6 +94,11 @@ class Blas {
     void multiply(int side, const float* a, const float* b, float* c) const {
         checkCudaErrors(cublasSgemm(handle_, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one_, b,
                                     side, a, side, &zero_, c, side));
+    }
+    void multiply(int side, const half* a, const half* b, half* c) const {
+        checkCudaErrors(cublasGemmEx(handle_, CUBLAS_OP_N, CUBLAS_OP_N, side, side, side, &one_, b,
+                                     CUDA_R_16F, side, a, CUDA_R_16F, side, &zero_, c, CUDA_R_16F,
+                                     side, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
     }
 
   private:

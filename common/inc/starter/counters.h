@@ -20,12 +20,14 @@ enum class Counter : std::uint8_t {
     atomics,
     pageable_bytes,
     serial_bytes,
+    global_atomics,
+    atomic_conflicts,
 };
 
 inline const char* name_of(Counter counter) {
-    constexpr const char* kNames[] = {"global requests", "sectors", "shared passes",
-                                      "barriers",        "atomics", "pageable bytes",
-                                      "serial bytes"};
+    constexpr const char* kNames[] = {"global requests", "sectors",        "shared passes",
+                                      "barriers",        "atomics",        "pageable bytes",
+                                      "serial bytes",    "global atomics", "atomic conflicts"};
     return kNames[static_cast<int>(counter)];
 }
 
@@ -39,7 +41,9 @@ inline std::vector<std::uint64_t> take_counts() {
             all.barriers,
             all.atomics,
             all.pageable_bytes,
-            all.bytes_to_device + all.bytes_to_host - all.overlappable_bytes};
+            all.bytes_to_device + all.bytes_to_host - all.overlappable_bytes,
+            all.global_atomics,
+            all.atomic_conflicts};
 #else
     return {};
 #endif

@@ -54,6 +54,10 @@ class Report {
                                               {"elapsed_ms", m.elapsed_ms}}));
     }
 
+    void add_skipped(const std::string& name, const std::string& reason) {
+        skipped_.push_back(Json::object({{"name", name}, {"reason", reason}}));
+    }
+
     // A further member of the top-level object.
     void add_member(const std::string& name, const Json& value) {
         extra_.emplace_back(name, value);
@@ -69,6 +73,7 @@ class Report {
                                  {"devices", Json::array(devices_)},
                                  {"measurements", Json::array(measurements_)},
                                  {"error", result == Result::pass ? Json() : Json(reason)}};
+        if (!skipped_.empty()) members.emplace_back("skipped", Json::array(skipped_));
         for (const auto& member : extra_) members.push_back(member);
         return Json::object(members).text() + "\n";
     }
@@ -105,6 +110,7 @@ class Report {
     std::string notes_;
     std::vector<Json> devices_;
     std::vector<Json> measurements_;
+    std::vector<Json> skipped_;
     Json::Members extra_;
 };
 

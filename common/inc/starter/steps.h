@@ -82,6 +82,12 @@ class StepTable {
         }
     }
 
+    // A step that cannot run here. It is no measurement, so the JSON lists it under `skipped`.
+    void add_skipped(const std::string& name, const std::string& reason) {
+        report_.print(format("  %-14s SKIP: %s\n", name.c_str(), reason.c_str()));
+        report_.add_skipped(name, reason);
+    }
+
     double last_ms() const { return last_ms_; }
 
   private:

@@ -53,7 +53,7 @@ function(cuda_starter_architectures_for needs architectures_out unmet_out)
   set(architectures "")
   foreach(sm IN LISTS chosen)
     string(REGEX MATCH "^[0-9]+" number "${sm}")  # "native" and "all" have none
-    if("specific-sm_${sm}a" IN_LIST needs)
+    if("specific-sm_${sm}a" IN_LIST needs AND NOT CMAKE_CUDA_COMPILER_VERSION MATCHES "^11[.]")  # which has no such code
       list(APPEND architectures ${sm}a-real ${sm}-virtual)
     elseif(NOT number LESS least)
       list(APPEND architectures ${sm})

@@ -11,18 +11,14 @@ namespace bench::of_reduction {
 inline Score score_reduction(std::size_t count, const std::string& name, double target) {
     Floats values = random_floats(count, 1);
     Floats total(1);
-    const auto cub_sum = [&](void* space, std::size_t& bytes) {
-        STARTER_CHECK(cub::DeviceReduce::Sum(space, bytes, values.data(), total.data(),
-                                             static_cast<int>(count)));
-    };
-    std::size_t bytes = 0;
-    cub_sum(nullptr, bytes);
-    starter::DeviceBuffer<char> space(bytes);
+    const auto cub_sum = with_space([&](void* space, std::size_t& bytes) {
+        return cub::DeviceReduce::Sum(space, bytes, values.data(), total.data(),
+                                      static_cast<int>(count));
+    });
     const Duel duel = kernel_duel(
         total, 1e-4 * std::sqrt(static_cast<double>(count)),
         static_cast<double>(values.bytes()) / 1e9,
-        [&] { reduction::wide::launch(values.data(), count, total.data()); },
-        [&] { cub_sum(space.data(), bytes); });
+        [&] { reduction::wide::launch(values.data(), count, total.data()); }, cub_sum);
     return {"reduction " + name, "cub::DeviceReduce::Sum", "GB/s", duel, target};
 }
 

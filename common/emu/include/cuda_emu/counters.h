@@ -27,6 +27,8 @@ struct Counters {
     std::uint64_t contended_atomics = 0;  // on the address of another lane's
 
     // Of the whole program only.
+    std::uint64_t global_atomics = 0;
+    std::uint64_t atomic_conflicts = 0;  // passes of shared atomics, beyond the fewest
     std::uint64_t bytes_to_device = 0;
     std::uint64_t bytes_to_host = 0;
     std::uint64_t pageable_bytes = 0;      // of those

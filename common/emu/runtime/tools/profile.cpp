@@ -78,7 +78,12 @@ void Profile::count_atomic(const Request& request, Counts& counts) {
     counts.counters.atomics += lanes;
     recent_.atomics += lanes;
     counts.counters.contended_atomics += lanes - count_addresses(request);
-    if (request.is_shared) return;
+    if (request.is_shared) {
+        const Cost cost = cost_of(request, {0, request.bytes});
+        recent_.atomic_conflicts += cost.units - cost.least_units;
+        return;
+    }
+    recent_.global_atomics += lanes;
     for_each_lane(request.lanes, [&](unsigned lane) {
         const std::uint64_t address = request.region_start + request.addresses[lane];
         if (atomics_by_address_.size() == kMostAtomicAddresses &&
