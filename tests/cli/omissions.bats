@@ -2,7 +2,15 @@
 load ../helpers
 
 @test "a barrier of the samples is missed when it is left out" {
-    barriers=$(env -C "$ROOT/samples" grep -rn --exclude-dir=tests '^ *__syncthreads();' "${SAMPLES[@]}" | cut -d: -f1,2)
+    barriers=$(for sample in "${SAMPLES[@]}"; do
+        # A worker process keeps the emulator's messages to itself.
+        [[ ! -f $ROOT/samples/$sample/worker.cpp ]] || continue
+        for file in "$ROOT/samples/$sample"/*.cu*; do
+            # Some steps are built for a GPU alone.
+            grep -qw "${file##*/}" "$EMULATED/.obj/$sample/$sample.cu.o.d" || continue
+            sed -n '/^ *__syncthreads();/=' "$file" | sed "s|^|$sample/${file##*/}:|"
+        done
+    done)
     [[ -n ${THOROUGH-} ]] || barriers=$(sort <<<"$barriers" | tail -n 3)
     [[ -n $barriers ]]
     for barrier in $barriers; do

@@ -1,0 +1,88 @@
+// A ring of slices in shared memory, which bulk copies fill while wgmma reads.
+#pragma once
+
+#include "../support.cuh"
+#include "products.cuh"
+
+// The TMA reads a map where it is, among the kernel's arguments, so the kernel must make no copy.
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define TENSOR_MUL_IN_PLACE __grid_constant__
+#else
+#define TENSOR_MUL_IN_PLACE
+#endif
+
+namespace tensor_mul::hopper {
+
+constexpr unsigned kStages = 4;
+
+struct Maps {
+    CUtensorMap a;
+    CUtensorMap b;
+    CUtensorMap c;
+};
+
+inline Maps maps_of(const Product& p) {
+    return {map_of(p.a, p.m, p.k, kRows), map_of(p.b, p.k, p.n, kDepth),
+            map_of(p.c, p.m, p.n, kWarpRows)};
+}
+
+// Slices are numbered by their turn, from 0, and take the stages in order, again and again.
+template <unsigned kColumns>
+class Ring {
+  public:
+    // One thread calls this. A slice is replaced once that many readers have given it back.
+    __device__ void set_up(unsigned readers) {
+        for (Barrier& barrier : filled_) barrier.set_up(1);
+        for (Barrier& barrier : emptied_) barrier.set_up(readers);
+    }
+
+    __device__ Barrier& filled(unsigned turn) { return filled_[turn % kStages]; }
+    __device__ Barrier& emptied(unsigned turn) { return emptied_[turn % kStages]; }
+
+    // Waits for room. The caller must then load all of the slice, counting it at filled(turn).
+    __device__ Slice<kColumns>& to_fill(unsigned turn) {
+        emptied(turn).wait(turn / kStages - 1);  // the round before the first counts as ended
+        filled(turn).arrive_and_expect(sizeof(Slice<kColumns>));
+        return slices_[turn % kStages];
+    }
+
+    // Waits until the slice has come. Each reader must then arrive at emptied(turn).
+    __device__ const Slice<kColumns>& to_read(unsigned turn) {
+        filled(turn).wait(turn / kStages);
+        return slices_[turn % kStages];
+    }
+
+    // One thread calls this, to start loading the slice from `term` on.
+    __device__ void load(unsigned turn, const Maps& maps, Corner tile, unsigned term) {
+        Slice<kColumns>& slice = to_fill(turn);
+        load_box(&slice.a, maps.a, {tile.row, term}, filled(turn));
+#pragma unroll
+        for (unsigned i = 0; i < kColumns / kBoxColumns; ++i)
+            load_box(&slice.b[i], maps.b, {term, tile.column + i * kBoxColumns}, filled(turn));
+    }
+
+  private:
+    Slice<kColumns> slices_[kStages];
+    Barrier filled_[kStages];
+    Barrier emptied_[kStages];
+};
+
+// All the shared memory that the kernel was launched with.
+template <typename T>
+__device__ T& shared_memory_as() {
+    extern __shared__ Box<8> shared_memory[];
+    return *reinterpret_cast<T*>(shared_memory);
+}
+
+// Lets the kernel have room for a T, and returns the size to launch it with.
+template <typename T, typename Kernel>
+size_t allow_shared_memory(Kernel kernel) {
+    CUDA_CHECK(
+        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(T)));
+    return sizeof(T);
+}
+
+// The number of this thread's warp. The shuffle tells the compiler that all lanes have the same.
+__device__ inline unsigned own_warp() { return __shfl_sync(0xFFFFFFFF, threadIdx.x / kLanes, 0); }
+
+}  // namespace tensor_mul::hopper
