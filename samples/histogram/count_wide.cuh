@@ -12,7 +12,8 @@ template <unsigned kSpacing>
 __device__ void count_four(unsigned word, unsigned* counts) {
 #pragma unroll
     for (unsigned i = 0; i < 4; ++i) {
-        // This picks byte i in one instruction, where a shift and a mask would take two.
+        // This picks byte i in one instruction, where a shift and a mask would take two. Each
+        // hexadecimal digit chooses a byte of the result, and 4 stands for one of the zero's.
         const unsigned byte = __byte_perm(word, 0, 0x4440 + i);
         atomicAdd(&counts[byte * kSpacing], 1U);
     }

@@ -17,7 +17,9 @@ struct Job {
     int* scratch;  // of scratch_count(count) elements, with any values
 };
 
-inline std::size_t scratch_count(std::size_t count) { return count / 128 + 128; }
+// Enough for any step. The most is a total for every 512 values, one for every 512 of those, and so
+// on.
+inline std::size_t scratch_count(std::size_t count) { return count / 256 + 64; }
 
 // Each step does the job, and the call returns before the kernels have finished.
 struct Step {

@@ -24,6 +24,7 @@ inline void launch(const Job& job) {
     if (tiles > 1) {
         totals_kernel<<<tiles, tile::kThreads>>>(job, totals);
         CUDA_CHECK(cudaGetLastError());
+        // Its own scratch memory comes after the totals, at the next multiple of 16 bytes.
         launch({totals, totals, tiles, totals + 4 * starter::ceil_div(tiles, 4)});
     }
     tiles_kernel<<<tiles, tile::kThreads>>>(job, totals);

@@ -1,5 +1,5 @@
 BIN_DIR = ../../bin
 CPP_OPTIMIZE = -O1
 SAMPLE_NEEDS = specific-sm_90a
-SANITIZE_ARGS = --size=260x520x330
+SANITIZE_ARGS = --size=2100x2100x330
 include ../../common/cuda.mk

@@ -99,9 +99,10 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
     Matrices padded(padded_shape(shape));
 
     // 16 bits hold whole numbers exactly up to 2048. To stay below that, a long row of a keeps only
-    // about 8192 of its elements, and each row keeps others.
+    // about 8192 of its elements, at random, and those at its ends, where mistakes are likeliest.
     const auto whole_a = [&](std::size_t i) {
-        return starter::random_bits(4, i) % k < 8192 ? starter::random_whole(1, i) : 0;
+        const bool is_kept = starter::random_bits(4, i) % k < 8192 || (i + 128) % k < 256;
+        return is_kept ? starter::random_whole(1, i) : 0;
     };
     const auto whole_b = [](std::size_t i) { return starter::random_whole(2, i); };
     run_steps(matrices, padded, {fill(matrices.a, whole_a), fill(matrices.b, whole_b), n}, 0,
@@ -113,7 +114,11 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
     const double rounding = 2 * starter::kFloatRounding * terms / 16 + 1.0 / 2048;
     const double tolerance = rounding * std::sqrt(terms) * (std::sqrt(static_cast<double>(n)) + 3);
     const auto random_a = [](std::size_t i) { return starter::random_float(1, i); };
-    const auto random_b = [](std::size_t i) { return starter::random_float(2, i); };
+    // Two seeds give slightly alike values at one index, which a very long sum would add up past
+    // 65504, the most that 16 bits hold. So b's are shuffled.
+    const auto random_b = [](std::size_t i) {
+        return starter::random_float(2, starter::random_bits(5, i));
+    };
     const starter::ProductCheck check(fill(matrices.a, random_a), fill(matrices.b, random_b), n);
     starter::StepTable table(
         report, device, starter::multiplying(shape, sizeof(half), peak_tflop_per_s(device)),

@@ -38,14 +38,16 @@ inline Level loaded_level() {
 }
 
 inline const char* why_no_wmma() {
-    return loaded_level() >= Level::wmma ? nullptr
-                                         : "it needs a GPU and a build for sm_70 or later";
+    return loaded_level() >= Level::wmma
+               ? nullptr
+               : "it needs a GPU of sm_70 or later, and code for that: run make on such a machine";
 }
 
 inline const char* why_no_wgmma() {
     if (starter::kEmulated) return "the emulator has no inline PTX";
     return loaded_level() >= Level::wgmma ? nullptr
-                                          : "it needs a Hopper GPU, and a build for sm_90a";
+                                          : "it needs a Hopper GPU and code for sm_90a, from make "
+                                            "SMS=90 with CUDA 12 or later";
 }
 
 }  // namespace tensor_mul

@@ -2,9 +2,9 @@
 // that every step after the first is about feeding them. Step 1 is here, and each later step has a
 // file of its own. main.cpp checks and times them. To build it without make:
 //
-//     nvcc -std=c++17 -O2 -I../../common/inc -o tensorMul tensorMul.cu main.cpp
+//     nvcc -std=c++17 -O2 -arch=native -I../../common/inc -o tensorMul tensorMul.cu main.cpp
 //
-// For Hopper's own steps, add -gencode=arch=compute_90a,code=sm_90a.
+// For Hopper's own steps, write -gencode=arch=compute_90a,code=sm_90a in the place of -arch.
 #include <starter/cuda_check.h>
 #include <starter/grid.h>
 

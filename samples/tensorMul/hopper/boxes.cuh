@@ -38,6 +38,9 @@ inline auto find_encoder() {
     return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
 }
 
+// With Microsoft's compiler, the toolkit's type for a map lacks the alignment that the TMA needs.
+constexpr size_t kMapAlignment = alignof(CUtensorMap) < 64 ? 64 : alignof(CUtensorMap);
+
 // A map tells the TMA where a matrix is, how large it is, and how large its boxes are.
 inline CUtensorMap map_of(half* matrix, unsigned rows, unsigned columns, unsigned box_rows) {
     static const auto encode = find_encoder();
@@ -45,7 +48,7 @@ inline CUtensorMap map_of(half* matrix, unsigned rows, unsigned columns, unsigne
     const cuuint64_t row_bytes = columns * sizeof(half);
     const cuuint32_t box_sides[] = {kBoxColumns, box_rows};
     const cuuint32_t steps[] = {1, 1};
-    CUtensorMap map{};
+    alignas(kMapAlignment) CUtensorMap map{};
     const CUresult encoded =
         encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, matrix, sides, &row_bytes, box_sides,
                steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,

@@ -15,7 +15,7 @@ namespace tensor_mul::hopper {
 
 constexpr unsigned kStages = 4;
 
-struct Maps {
+struct alignas(kMapAlignment) Maps {
     CUtensorMap a;
     CUtensorMap b;
     CUtensorMap c;

@@ -15,13 +15,18 @@ load ../../../tests/helpers
 
 @test "with no tensor cores nothing passes" {
     EDITED=support.cuh with_edit tensorMul 's/__CUDA_ARCH__ >= 700/__CUDA_ARCH__ >= 9000/'
-    expect 2 'Result = SKIP: it needs a GPU and a build for sm_70 or later' 'Error 77'
+    expect 2 'Result = SKIP: it needs a GPU of sm_70 or later' 'Error 77'
 }
 
 @test "a step that leaves out a term, or keeps its sums in 16 bits, fails under its name" {
     EDITED=step3_pipeline.cuh with_edit tensorMul 's/for (unsigned i = 0; i \* kDepth < p.k/for (unsigned i = 0; (i + 1) * kDepth < p.k/'
     expect 2 'pipeline, each row times a vector: 100 of 100 values are wrong'
     with_edit tensorMul 's/mma_sync(sums, a, b, sums);/& for (float\& x : sums.x) x = __float2half(x);/' ARGS=--size=16x64x16384
+    expect 2 'direct, each row times a vector: '
+}
+
+@test "and so does one that leaves out the last term of a very long sum" {
+    with_edit tensorMul 's/mma_sync(sums, a, b, sums);/if (i + kTile < p.k) &/' ARGS=--size=1x1x20001
     expect 2 'direct, each row times a vector: '
 }
 

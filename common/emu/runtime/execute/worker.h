@@ -249,6 +249,7 @@ std::string running_block_text(const Worker& worker);
 std::string running_thread_text(const Worker& worker);
 
 inline constexpr const char* kBlocksCannotWait =
-    "A GPU runs blocks in no promised order, and not all at once, so one must not wait for another";
+    "A GPU runs blocks in no promised order, and not all at once, so one must not wait for another "
+    "that may not have started";
 
 }  // namespace cuda_emu
