@@ -13,6 +13,9 @@ namespace scan::look_back {
 using tile::kAllLanes;
 using tile::kLanes;
 
+// On a multiprocessor, so that one can load while another waits. It limits a thread's registers.
+constexpr unsigned kBlocksAtOnce = 2;
+
 // A note's kind and its sum are one word, so nobody can see the one without the other, and no
 // fence is needed. It is volatile so that each read really asks memory.
 using Note = unsigned long long;
@@ -38,7 +41,7 @@ __device__ inline int look_back(const volatile Note* notes, int own_tile) {
     }
 }
 
-__global__ void __launch_bounds__(tile::kThreads, 3)
+__global__ void __launch_bounds__(tile::kThreads, kBlocksAtOnce)
     look_back_kernel(Job job, unsigned* tickets, volatile Note* notes) {
     // Blocks may start in any order. If blockIdx chose the tile, the GPU could fill up with blocks
     // that wait for one that has no room to start. With tickets, all earlier tiles are under way.

@@ -2,6 +2,8 @@
 // files.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include "cuda_check.h"
 
 namespace starter {
