@@ -50,7 +50,7 @@ finds() {
 }
 
 @test "the headers that need no CUDA compile for Windows" {
-    grep -L -e cuda_runtime.h -e '"check.h"' -e '"memory.h"' "$ROOT"/common/inc/starter/*.h | sed 's/.*/#include "&"/' >all.cpp
+    grep -L -e cuda_runtime.h -e '"check.h"' -e '"memory.h"' -e '"shapes.h"' "$ROOT"/common/inc/starter/*.h | sed 's/.*/#include "&"/' >all.cpp
     (($(wc -l <all.cpp) > 15))
     mingw -fsyntax-only all.cpp
 }
