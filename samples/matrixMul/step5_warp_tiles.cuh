@@ -7,6 +7,7 @@
 #pragma once
 
 #include <starter/cuda_check.h>
+#include <starter/multiprocessors.h>
 
 #include "tiles.cuh"
 
@@ -241,11 +242,7 @@ void launch_tiling(const Product& p) {
 inline void launch(const Product& p) {
     using Large = Tiling<128, 128, 8, 16, 8, 8, 2>;
     using Small = Tiling<64, 128, 8, 8, 8, 4, 3>;
-    int device = 0;
-    int multiprocessors = 0;
-    CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-    if (count_tiles(p, Large::kRows, Large::kColumns) > static_cast<unsigned>(multiprocessors)) {
+    if (count_tiles(p, Large::kRows, Large::kColumns) > starter::count_multiprocessors()) {
         launch_tiling<Large>(p);
     } else {
         launch_tiling<Small>(p);
