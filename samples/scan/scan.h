@@ -9,7 +9,7 @@ namespace scan {
 void scan_on_cpu(const int* in, int* out, std::size_t count);
 
 // out[i] = in[0] + ... + in[i]. The sums must fit in an int. The arrays are in the device's memory,
-// and start at multiples of 16 bytes, as memory from cudaMalloc does.
+// and start at multiples of 128 bytes, as memory from cudaMalloc does.
 struct Job {
     const int* in;
     int* out;

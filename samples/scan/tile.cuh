@@ -10,11 +10,11 @@ namespace scan::tile {
 
 constexpr unsigned kLanes = 32;
 constexpr unsigned kAllLanes = 0xFFFFFFFF;
-constexpr unsigned kWarps = 8;
+constexpr unsigned kWarps = 4;
 constexpr unsigned kThreads = kWarps * kLanes;
 
 // A warp's part of the tile is kRows rows, and in each row a lane has four neighbouring values.
-constexpr unsigned kRows = 16;
+constexpr unsigned kRows = 24;
 constexpr unsigned kRowValues = kLanes * 4;
 constexpr unsigned kValues = kWarps * kRows * kRowValues;
 
@@ -51,9 +51,9 @@ __device__ inline bool is_whole(const Job& job, size_t tile) {
 
 // One thread's values, and what it knows of the others'.
 struct Share {
-    int4 fours[kRows];
-    int before_warp;  // the sum of the tile's values that come before this warp's
-    int total;        // of the tile
+    int4 fours[kRows];  // the running sums within each four
+    int before_warp;    // the sum of the tile's values that come before this warp's
+    int total;          // of the tile
 };
 
 // Every thread of the block must call this. Past the end of the array, values count as 0.
@@ -75,7 +75,12 @@ __device__ inline Share load(const Job& job, size_t tile) {
 
     int sum = 0;
 #pragma unroll
-    for (const int4& four : share.fours) sum += four.x + four.y + four.z + four.w;
+    for (int4& four : share.fours) {
+        four.y += four.x;
+        four.z += four.y;
+        four.w += four.z;
+        sum += four.w;
+    }
     sum = warp_sum(sum);
 
     __shared__ int of_warps[kWarps];
@@ -96,11 +101,8 @@ __device__ inline void scan_and_store(const Job& job, size_t tile, const Share& 
 #pragma unroll
     for (unsigned row = 0; row < kRows; ++row) {
         const int4 four = share.fours[row];
-        int4 sums;  // the last comes from the warp's scan, and the others by going back from there
-        sums.w = before_row + warp_scan(four.x + four.y + four.z + four.w);
-        sums.z = sums.w - four.w;
-        sums.y = sums.z - four.z;
-        sums.x = sums.y - four.y;
+        const int before = before_row + warp_scan(four.w) - four.w;
+        const int4 sums = {before + four.x, before + four.y, before + four.z, before + four.w};
         before_row = __shfl_sync(kAllLanes, sums.w, kLanes - 1);
 
         const size_t i = first_index(tile) + row * kRowValues;
