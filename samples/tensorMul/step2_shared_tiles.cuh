@@ -1,6 +1,6 @@
 // Step 2. Step 1 fetches two fragments from global memory for every multiplication, so the tensor
 // cores mostly wait. Here a block fetches a slice of a and b into shared memory, and uses each
-// value 128 times. warp_tiles.cuh has the parts.
+// value 128 times or more. warp_tiles.cuh has the parts.
 #pragma once
 
 #include <starter/cuda_check.h>
@@ -18,20 +18,25 @@ __device__ inline void copy(half* to, const half* from) {
 __global__ void __launch_bounds__(kThreads) shared_kernel(Product p) {
 #ifdef TENSOR_MUL_HAS_WMMA
     __shared__ Slice slice;
-    const Corner tile = corner_of_tile(p, kTile, kTile, blockIdx.x);
+    const Corner tile = corner_of_tile(p, kRows, kColumns, blockIdx.x);
     Sums sums;
     for (unsigned term = 0; term < p.k; term += kDepth) {
         fill_slice<copy>(slice, p, tile, term);
         __syncthreads();  // the slice is whole before anyone reads it
-        sums.add_product(slice);
+#pragma unroll
+        for (unsigned i = 0; i < kDepth; i += kFragment) {
+            Operands operands;
+            operands.read(slice, i);
+            sums.add_product(operands);
+        }
         __syncthreads();  // everyone is done with it before it is overwritten
     }
-    sums.store(p, tile);
+    sums.store(p, tile, slice);
 #endif
 }
 
 inline void launch(const Product& p) {
-    shared_kernel<<<count_tiles(p, kTile, kTile), kThreads>>>(p);
+    shared_kernel<<<count_tiles(p, kRows, kColumns), kThreads>>>(p);
     CUDA_CHECK(cudaGetLastError());
 }
 

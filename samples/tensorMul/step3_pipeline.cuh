@@ -1,6 +1,6 @@
 // Step 3. In step 2 a block either fetches or multiplies. An asynchronous copy goes from global to
 // shared memory while its thread does other things, so here the next two slices are on their way
-// while one is multiplied. Before sm_80 the same calls copy at once.
+// while one is multiplied. Likewise, a warp reads its next fragments before it multiplies these.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -12,7 +12,12 @@ namespace tensor_mul::pipeline {
 
 using namespace warp_tiles;
 
+// Before sm_80 the same calls copy at once, and some GPUs have no room for a third slice.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+constexpr unsigned kStages = 2;
+#else
 constexpr unsigned kStages = 3;
+#endif
 
 __device__ inline void start_copy(half* to, const half* from) {
     __pipeline_memcpy_async(to, from, sizeof(uint4));
@@ -21,31 +26,44 @@ __device__ inline void start_copy(half* to, const half* from) {
 __global__ void __launch_bounds__(kThreads) pipeline_kernel(Product p) {
 #ifdef TENSOR_MUL_HAS_WMMA
     extern __shared__ Slice slices[];
-    const Corner tile = corner_of_tile(p, kTile, kTile, blockIdx.x);
+    const Corner tile = corner_of_tile(p, kRows, kColumns, blockIdx.x);
     const auto fetch = [&](unsigned i) {
         if (i * kDepth < p.k) fill_slice<start_copy>(slices[i % kStages], p, tile, i * kDepth);
         __pipeline_commit();  // those copies form a batch, even if there are none
     };
+    const auto wait_for_next = [] {
+        __pipeline_wait_prior(kStages - 2);  // this thread's part of the next slice has come
+        __syncthreads();  // so has everyone's, and everyone has read the slice before it
+    };
 
     Sums sums;
+    Operands first;  // a slice has two lots of 16 terms
+    Operands second;
     for (unsigned i = 0; i < kStages - 1; ++i) fetch(i);
+    wait_for_next();
+    first.read(slices[0], 0);
     for (unsigned i = 0; i * kDepth < p.k; ++i) {
-        __pipeline_wait_prior(kStages - 2);  // this thread's part of slice i has come
-        // So has everyone's, and everyone is done with the slice before, which is now replaced.
-        __syncthreads();
         fetch(i + kStages - 1);
-        sums.add_product(slices[i % kStages]);
+        second.read(slices[i % kStages], kFragment);
+        sums.add_product(first);
+        wait_for_next();
+        if ((i + 1) * kDepth < p.k) first.read(slices[(i + 1) % kStages], 0);
+        sums.add_product(second);
     }
-    sums.store(p, tile);
+    sums.store(p, tile, slices[0]);
 #endif
 }
 
 inline void launch(const Product& p) {
     // A kernel has to ask for more than 48 KiB of shared memory.
-    constexpr int kBytes = kStages * sizeof(Slice);
+    int device = 0;
+    int most = 0;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    const int bytes = min(most, int{kStages * sizeof(Slice)});
     CUDA_CHECK(
-        cudaFuncSetAttribute(pipeline_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
-    pipeline_kernel<<<count_tiles(p, kTile, kTile), kThreads, kBytes>>>(p);
+        cudaFuncSetAttribute(pipeline_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+    pipeline_kernel<<<count_tiles(p, kRows, kColumns), kThreads, bytes>>>(p);
     CUDA_CHECK(cudaGetLastError());
 }
 

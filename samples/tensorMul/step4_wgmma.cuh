@@ -24,14 +24,13 @@ __global__ void __launch_bounds__(kThreads)
         if (threadIdx.x == 0 && i * kDepth < p.k) ring.load(i, maps, tile, i * kDepth);
         __syncwarp();  // wgmma needs the lanes together again
     };
-    if (threadIdx.x == 0) ring.set_up(kGroups);
+    if (threadIdx.x == 0) ring.set_up();
     __syncthreads();  // the barriers are set up before anyone uses them
 
     Sums<kColumns> sums;
     for (unsigned i = 0; i < kStages; ++i) fetch(i);
     for (unsigned i = 0; i * kDepth < p.k; ++i) {
-        add_product(ring.to_read(i), warp, sums);
-        if (threadIdx.x % kGroupThreads == 0) ring.emptied(i).arrive();
+        ring.multiply(i, warp, sums);
         fetch(i + kStages);
     }
 

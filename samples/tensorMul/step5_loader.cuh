@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(kThreads)
 #ifdef TENSOR_MUL_HAS_WGMMA
     auto& [ring, outboxes] = shared_memory_as<Shared<kColumns>>();
     const unsigned warp = own_warp();
-    if (threadIdx.x == 0) ring.set_up(kGroups);
+    if (threadIdx.x == 0) ring.set_up();
     __syncthreads();  // the barriers are set up before anyone uses them
 
     unsigned turn = 0;
@@ -43,10 +43,7 @@ __global__ void __launch_bounds__(kThreads)
         for (unsigned i = blockIdx.x; i < tiles; i += gridDim.x) {
             const Corner tile = corner_of_tile(p, kRows, kColumns, i);
             Sums<kColumns> sums;
-            for (unsigned term = 0; term < p.k; term += kDepth, ++turn) {
-                add_product(ring.to_read(turn), warp, sums);
-                if (threadIdx.x % kGroupThreads == 0) ring.emptied(turn).arrive();
-            }
+            for (unsigned term = 0; term < p.k; term += kDepth) ring.multiply(turn++, warp, sums);
             outboxes[warp].send(sums, maps.c, {tile.row + warp * kWarpRows, tile.column});
         }
         Outbox::finish();
@@ -65,13 +62,12 @@ void launch_tiles(const Product& p) {
 }
 
 // Wide tiles reuse the most, but a small product has too few of them to occupy the GPU.
-inline bool is_small(const Product& p) {
-    return count_tiles(p, kRows, kWide) <= starter::count_multiprocessors() / 2;
-}
-
 inline void launch(const Product& p) {
-    if (is_small(p)) return launch_tiles<kNarrow>(p);
-    launch_tiles<kWide>(p);
+    if (count_tiles(p, kRows, kWide) > starter::count_multiprocessors() / 2) {
+        launch_tiles<kWide>(p);
+    } else {
+        launch_tiles<kNarrow>(p);
+    }
 }
 
 }  // namespace tensor_mul::loader

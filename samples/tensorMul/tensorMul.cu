@@ -18,7 +18,6 @@
 #ifdef TENSOR_MUL_BUILDS_WGMMA
 #include "step4_wgmma.cuh"
 #include "step5_loader.cuh"
-#include "step6_pairs.cuh"
 #define IF_BUILT(launch) launch
 #else
 #define IF_BUILT(launch) nullptr
@@ -69,8 +68,7 @@ const std::initializer_list<Step> kSteps = {
     {"shared_tiles", why_no_wmma, has_aligned_rows, shared_tiles::launch},
     {"pipeline", why_no_wmma, has_aligned_rows, pipeline::launch},
     {"wgmma", why_no_wgmma, has_aligned_rows, IF_BUILT(warpgroups::launch)},
-    {"loader", why_no_wgmma, has_aligned_rows, IF_BUILT(loader::launch)},
-    {"pairs", why_no_wgmma, has_aligned_rows, IF_BUILT(pairs::launch)}};
+    {"loader", why_no_wgmma, has_aligned_rows, IF_BUILT(loader::launch)}};
 
 void multiply(const Step& step, const Product& product, const Product& padded) {
     if (step.suits(product)) return step.launch(product);

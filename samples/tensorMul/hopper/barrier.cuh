@@ -38,16 +38,6 @@ class Barrier {
             : "memory");
     }
 
-    // Arrives at the same barrier of a block in this one's cluster.
-    __device__ void arrive_in_block(unsigned rank) {
-        asm volatile(
-            "{ .reg .b32 there;"
-            "  mapa.shared::cluster.u32 there, %0, %1;"
-            "  mbarrier.arrive.shared::cluster.b64 _, [there]; }" ::"r"(shared_offset(this)),
-            "r"(rank)
-            : "memory");
-    }
-
     // Waits for the end of a round, counted from 0. It must be the current one or the one before.
     __device__ void wait(unsigned round) const {
         unsigned has_ended = 0;

@@ -66,17 +66,6 @@ __device__ inline void load_box(void* box, const CUtensorMap& map, Corner from, 
         : "memory");
 }
 
-// The same, but one read fills that box, and counts at that barrier, in both blocks of a cluster.
-__device__ inline void load_box_for_pair(void* box, const CUtensorMap& map, Corner from,
-                                         Barrier& barrier) {
-    constexpr std::uint16_t kBothBlocks = 0b11;
-    asm volatile(
-        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_offset(box)),
-        "l"(&map), "r"(from.column), "r"(from.row), "r"(shared_offset(&barrier)), "h"(kBothBlocks)
-        : "memory");
-}
-
 // Lets the TMA see what this thread has written to shared memory.
 __device__ inline void show_to_bulk_copies() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");

@@ -30,35 +30,30 @@ inline Maps maps_of(const Product& p) {
 template <unsigned kColumns>
 class Ring {
   public:
-    // One thread calls this. A slice is replaced once that many readers have given it back.
-    __device__ void set_up(unsigned readers) {
+    // One thread calls this.
+    __device__ void set_up() {
         for (Barrier& barrier : filled_) barrier.set_up(1);
-        for (Barrier& barrier : emptied_) barrier.set_up(readers);
+        for (Barrier& barrier : emptied_) barrier.set_up(kGroups);
     }
 
-    __device__ Barrier& filled(unsigned turn) { return filled_[turn % kStages]; }
-    __device__ Barrier& emptied(unsigned turn) { return emptied_[turn % kStages]; }
-
-    // Waits for room. The caller must then load all of the slice, counting it at filled(turn).
-    __device__ Slice<kColumns>& to_fill(unsigned turn) {
-        emptied(turn).wait(turn / kStages - 1);  // the round before the first counts as ended
-        filled(turn).arrive_and_expect(sizeof(Slice<kColumns>));
-        return slices_[turn % kStages];
-    }
-
-    // Waits until the slice has come. Each reader must then arrive at emptied(turn).
-    __device__ const Slice<kColumns>& to_read(unsigned turn) {
-        filled(turn).wait(turn / kStages);
-        return slices_[turn % kStages];
-    }
-
-    // One thread calls this, to start loading the slice from `term` on.
+    // One thread calls this, to wait for room and start loading the slice from `term` on.
     __device__ void load(unsigned turn, const Maps& maps, Corner tile, unsigned term) {
-        Slice<kColumns>& slice = to_fill(turn);
-        load_box(&slice.a, maps.a, {tile.row, term}, filled(turn));
+        const unsigned stage = turn % kStages;
+        Slice<kColumns>& slice = slices_[stage];
+        emptied_[stage].wait(turn / kStages - 1);  // the round before the first counts as ended
+        filled_[stage].arrive_and_expect(sizeof slice);
+        load_box(&slice.a, maps.a, {tile.row, term}, filled_[stage]);
 #pragma unroll
         for (unsigned i = 0; i < kColumns / kBoxColumns; ++i)
-            load_box(&slice.b[i], maps.b, {term, tile.column + i * kBoxColumns}, filled(turn));
+            load_box(&slice.b[i], maps.b, {term, tile.column + i * kBoxColumns}, filled_[stage]);
+    }
+
+    // All threads of each group call this, to wait for the slice, use it, and give it back.
+    __device__ void multiply(unsigned turn, unsigned warp, Sums<kColumns>& sums) {
+        const unsigned stage = turn % kStages;
+        filled_[stage].wait(turn / kStages);
+        add_product(slices_[stage], warp, sums);
+        if (threadIdx.x % kGroupThreads == 0) emptied_[stage].arrive();
     }
 
   private:

@@ -1,7 +1,7 @@
 # What is particular to tensorMul. `make check` runs this.
 load ../../../tests/helpers
 
-@test "tensorMul is right at awkward sizes" { right_for tensorMul 1 16 7x13x5 3x8x8 1x1x101 131x136x40 129x9x17; }
+@test "tensorMul is right at awkward sizes" { right_for tensorMul 1 16 7x13x5 3x8x8 1x1x101 131x264x40 129x9x17; }
 
 # bats test_tags=thorough
 @test "and with several bands of tiles, long rows to pad, and sums too long to stay exact" { right_for tensorMul 2181x8x8 1x1543x2 1x1x20011; }
@@ -10,7 +10,7 @@ load ../../../tests/helpers
     run "$EMULATED/tensorMul" --size=16
     expect 0 'pipeline       verified' 'wgmma          SKIP: the emulator has no inline PTX' "$PASS"
     run --separate-stderr "$EMULATED/tensorMul" --size=16 --json
-    expect_json '[.skipped[].name] == ["wgmma", "loader", "pairs"] and all(.skipped[]; .reason | contains("inline PTX"))'
+    expect_json '[.skipped[].name] == ["wgmma", "loader"] and all(.skipped[]; .reason | contains("inline PTX"))'
 }
 
 @test "with no tensor cores nothing passes" {
