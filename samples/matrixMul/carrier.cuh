@@ -27,6 +27,7 @@ class Carrier {
     // Loads the next `terms` terms. If those are too few for a slice, the rest of it is zeros.
     __device__ void fetch(const Product& p, unsigned terms) {
         const auto load = [&](const float* from, unsigned depth) {
+            // The first test lets the compiler drop the second from the main loop.
             const bool exists = terms == T::kDepth || depth < terms;
             return exists ? *reinterpret_cast<const Load*>(from) : Load{};
         };

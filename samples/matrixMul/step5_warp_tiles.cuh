@@ -4,6 +4,9 @@
 // - A warp's threads cover a compact rectangle, so they share most of what they read.
 // - Everything is double buffered. While one slice of a and b is multiplied the next is on its way
 //   from memory, and while one row of a slice is multiplied the next is read from shared memory.
+// - A small product has too few sums to keep a multiprocessor's warps busy. There two teams of
+// warps
+//   each take half of the terms, and add up their results at the end.
 //
 // tiling.cuh has the sizes, and carrier.cuh fetches the slices.
 #pragma once
@@ -28,8 +31,8 @@ __device__ void read_fours(const float* first, float (&values)[kCount]) {
     }
 }
 
-// Registers have banks too, and a multiplication is held up unless it shares an operand with the
-// one before. So this goes to and fro, as a plough does, and the turns share one as well.
+// Registers have banks too, and a multiplication may be held up unless it shares an operand with
+// the one before. Going along the rows to and fro keeps that so from one row to the next.
 template <unsigned kRows, unsigned kColumns>
 __device__ void add_products(const float (&a)[kRows], const float (&b)[kColumns],
                              float (&sums)[kRows][kColumns]) {
@@ -85,7 +88,7 @@ template <typename T, unsigned kWidth>
 __global__ void __launch_bounds__(T::kThreads, T::kBlocksAtOnce) warp_tiles_kernel(Product p) {
     __shared__ Slice<T> slices[2];
     constexpr unsigned kWarpsAcross = T::kColumns / T::kWarpColumns;
-    const unsigned team = threadIdx.x / T::kTeamThreads % T::kTeams;
+    const unsigned team = T::kTeams == 1 ? 0 : threadIdx.x / T::kTeamThreads;
     const unsigned warp = threadIdx.x % T::kTeamThreads / 32;
     const unsigned lane = threadIdx.x % 32;
     const unsigned row = warp / kWarpsAcross * T::kWarpRows + lane / T::kLaneColumns * 4;
@@ -143,6 +146,7 @@ void launch_tiling(const Product& p) {
 
 // The sizes were found by trying many on a Hopper GPU.
 inline void launch(const Product& p) {
+    // A tile's rows, columns and depth; a thread's rows and columns; teams; blocks at once.
     using Large = Tiling<128, 128, 8, 16, 8, 1, 2>;
     using Small = Tiling<64, 128, 16, 8, 8, 2, 2>;
     using Unaligned = Tiling<128, 64, 16, 8, 8, 1, 3>;

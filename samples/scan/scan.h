@@ -17,9 +17,12 @@ struct Job {
     int* scratch;  // of scratch_count(count) elements, with any values
 };
 
-// Enough for any step. The most is a total for every 512 values, one for every 512 of those, and so
-// on.
-inline std::size_t scratch_count(std::size_t count) { return count / 256 + 64; }
+// Enough for any step: for a total for every 512 values, one for every 512 of those, and so on, or
+// for the look back's notes.
+constexpr std::size_t kValuesForScratchElement = 256;
+inline std::size_t scratch_count(std::size_t count) {
+    return count / kValuesForScratchElement + 64;
+}
 
 // Each step does the job, and the call returns before the kernels have finished.
 struct Step {

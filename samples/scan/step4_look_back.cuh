@@ -28,10 +28,12 @@ __device__ inline Kind kind_of(Note note) { return static_cast<Kind>(note >> 32U
 __device__ inline int sum_of(Note note) { return static_cast<int>(note); }
 
 // Hundreds of blocks keep reading the latest notes, and the cache serves one line's readers and
-// writers in turn. So each note has a line to itself, which makes the whole scan a sixth faster.
+// writers in turn. So each note has a line to itself.
 struct alignas(128) Line {
     volatile Note note;
 };
+static_assert(sizeof(Line) / sizeof(int) * kValuesForScratchElement <= tile::kValues,
+              "the notes of so many tiles do not fit in the scratch memory: see scan.h");
 
 // The sum of all tiles before this one. A warp reads 32 notes at once, and lane 0 has the nearest.
 __device__ inline int look_back(const Line* lines, int own_tile) {

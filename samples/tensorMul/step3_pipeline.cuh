@@ -12,17 +12,14 @@ namespace tensor_mul::pipeline {
 
 using namespace warp_tiles;
 
-// Before sm_80 the same calls copy at once, and some GPUs have no room for a third slice.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-constexpr unsigned kStages = 2;
-#else
-constexpr unsigned kStages = 3;
-#endif
+static_assert(kDepth == 2 * kFragment, "the kernel takes a slice as two lots of 16 terms");
 
+// Before sm_80 this copies at once.
 __device__ inline void start_copy(half* to, const half* from) {
     __pipeline_memcpy_async(to, from, sizeof(uint4));
 }
 
+template <unsigned kStages>
 __global__ void __launch_bounds__(kThreads) pipeline_kernel(Product p) {
 #ifdef TENSOR_MUL_HAS_WMMA
     extern __shared__ Slice slices[];
@@ -37,7 +34,7 @@ __global__ void __launch_bounds__(kThreads) pipeline_kernel(Product p) {
     };
 
     Sums sums;
-    Operands first;  // a slice has two lots of 16 terms
+    Operands first;
     Operands second;
     for (unsigned i = 0; i < kStages - 1; ++i) fetch(i);
     wait_for_next();
@@ -54,17 +51,27 @@ __global__ void __launch_bounds__(kThreads) pipeline_kernel(Product p) {
 #endif
 }
 
-inline void launch(const Product& p) {
+template <unsigned kStages>
+void launch_stages(const Product& p) {
     // A kernel has to ask for more than 48 KiB of shared memory.
-    int device = 0;
-    int most = 0;
-    CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    const int bytes = min(most, int{kStages * sizeof(Slice)});
-    CUDA_CHECK(
-        cudaFuncSetAttribute(pipeline_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-    pipeline_kernel<<<count_tiles(p, kRows, kColumns), kThreads, bytes>>>(p);
+    constexpr int kBytes = kStages * sizeof(Slice);
+    CUDA_CHECK(cudaFuncSetAttribute(pipeline_kernel<kStages>,
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
+    pipeline_kernel<kStages><<<count_tiles(p, kRows, kColumns), kThreads, kBytes>>>(p);
     CUDA_CHECK(cudaGetLastError());
+}
+
+// Some GPUs, such as a T4, have no room for a third slice.
+inline void launch(const Product& p) {
+    int device = 0;
+    int room = 0;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    if (room >= int{3 * sizeof(Slice)}) {
+        launch_stages<3>(p);
+    } else {
+        launch_stages<2>(p);
+    }
 }
 
 }  // namespace tensor_mul::pipeline

@@ -31,6 +31,8 @@ template <void copy(half*, const half*), bool kIsInside, unsigned kHeight, unsig
 __device__ void fill(half (&to)[kHeight][kPitch], const half* matrix, unsigned rows,
                      unsigned columns, Corner corner) {
     constexpr unsigned kThreadsInRow = (kPitch - kSpare) / kWide;
+    static_assert(kThreads % kThreadsInRow == 0 && kHeight * kThreadsInRow % kThreads == 0,
+                  "the threads must share a slice evenly");
     const unsigned y = threadIdx.x / kThreadsInRow;
     const unsigned x = threadIdx.x % kThreadsInRow * kWide;
     const half* from = matrix + (size_t{corner.row + y} * columns + corner.column + x);

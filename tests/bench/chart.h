@@ -13,7 +13,7 @@ namespace bench {
 
 inline std::string chart_svg(std::vector<Score> scores, const std::string& device_name) {
     namespace svg = starter::svg;
-    constexpr double kLeft = 150;
+    constexpr double kLeft = 165;
     constexpr double kLongestBar = 440;
     constexpr double kRowHeight = 24;
     scores.erase(std::remove_if(scores.begin(), scores.end(),

@@ -6,6 +6,11 @@ load ../../../tests/helpers
 # bats test_tags=thorough
 @test "and with several bands of tiles, long rows to pad, and sums too long to stay exact" { right_for tensorMul 2181x8x8 1x1543x2 1x1x20011; }
 
+@test "the pipeline is right on a GPU with room for only two slices" {
+    EDITED=step3_pipeline.cuh with_edit tensorMul 's/if (room >= /room = 65536; &/' ARGS=--size=129x264x136
+    expect 0 'pipeline       verified' "$PASS"
+}
+
 @test "the steps that cannot run say SKIP, in the text and in the JSON" {
     run "$EMULATED/tensorMul" --size=16
     expect 0 'pipeline       verified' 'wgmma          SKIP: the emulator has no inline PTX' "$PASS"
