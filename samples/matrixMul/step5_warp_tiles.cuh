@@ -107,8 +107,8 @@ __global__ void __launch_bounds__(T::kThreads, T::kBlocksAtOnce) warp_tiles_kern
     unsigned current = 0;
     const auto read_row = [&](unsigned i) {
         const unsigned depth = team * T::kTeamDepth + i;
-        read_fours<T::kLaneRows>(&slices[current].a[depth][row], a[i % 2]);
         read_fours<T::kLaneColumns>(&slices[current].b[depth][column], b[i % 2]);
+        read_fours<T::kLaneRows>(&slices[current].a[depth][row], a[i % 2]);
     };
     const auto multiply_row = [&](unsigned i) { add_products(a[i % 2], b[i % 2], sums); };
     const auto multiply_all_but_last_row = [&] {
@@ -144,11 +144,12 @@ void launch_tiling(const Product& p) {
     CUDA_CHECK(cudaGetLastError());
 }
 
-// The sizes were found by trying many on a Hopper GPU.
+// The sizes were found by trying many on a Hopper GPU. Even the order of two loads changes how the
+// compiler hands out registers, and the speed by a few percent, so run `make bench` after an edit.
 inline void launch(const Product& p) {
     // A tile's rows, columns and depth; a thread's rows and columns; teams; blocks at once.
     using Large = Tiling<128, 128, 8, 16, 8, 1, 2>;
-    using Small = Tiling<64, 128, 16, 8, 8, 2, 2>;
+    using Small = Tiling<64, 64, 16, 8, 8, 2, 4>;
     using Unaligned = Tiling<128, 64, 16, 8, 8, 1, 3>;
 
     // A load of four floats has to start at a multiple of 16 bytes.
