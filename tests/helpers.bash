@@ -15,6 +15,8 @@ mapfile -t SAMPLES < <(grep -L '^SAMPLE_NEEDS.*\(no-kernels\|real-gpu\|at-least\
 SOME_SAMPLES=("${SAMPLES[0]}" "${SAMPLES[-1]}")
 [[ -z ${THOROUGH-} ]] || SOME_SAMPLES=("${SAMPLES[@]}")
 STRICT=(CXXFLAGS='-Wall -Wextra -Werror' EMULATOR_CXXFLAGS='-Wall -Wextra -Werror')
+# With random addresses, Wine's heap now and then covers a page that Windows reserves, and a program fails to start.
+WINE_COMMAND=(setarch --addr-no-randomize wine)
 
 # Each test starts in an empty folder, on a machine with no GPU and no settings of the user's.
 setup() {

@@ -12,13 +12,13 @@ start_windows() {
     export WINEPREFIX=$BATS_FILE_TMPDIR/wine WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=-all LC_ALL=C.UTF-8
     export WINDOWS_TOOLS="Z:$mingw;Z:$TOOLS/windows/cmake/data/bin;Z:$TOOLS/windows/bin"
     wineserver --persistent=30 3>&-
-    wine wineboot --init >/dev/null 2>&1 3>&-
+    "${WINE_COMMAND[@]}" wineboot --init >/dev/null 2>&1 3>&-
 }
 
 stop_windows() { wineserver --kill; }
 
 # windows PROGRAM [ARGUMENT...]: runs it with none of the tools on PATH, and prints plain newlines.
-windows() { timeout 1200 wine "$@" 3>&- | tr -d '\r'; return "${PIPESTATUS[0]}"; }
+windows() { timeout 1200 "${WINE_COMMAND[@]}" "$@" 3>&- | tr -d '\r'; return "${PIPESTATUS[0]}"; }
 
 # The same with the tools, as in: with_mingw cmake --preset emurelease -G Ninja
 with_mingw() { WINEPATH=${WINDOWS_TOOLS//\//\\} windows "$@"; }

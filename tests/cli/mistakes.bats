@@ -15,7 +15,7 @@ setup_file() {
 # make_mistake COMPILER MISTAKE [CPU SECONDS]
 make_mistake() {
     local program=("$BATS_FILE_TMPDIR/$1/bin/linux/emurelease/mistakes")
-    [[ -z ${UNDER_WINE-} ]] || program=(env -C "$ROOT/tests/fixtures/mistakes" wine "$UNDER_WINE")
+    [[ -z ${UNDER_WINE-} ]] || program=(env -C "$ROOT/tests/fixtures/mistakes" "${WINE_COMMAND[@]}" "$UNDER_WINE")
     (ulimit -t "${3:-30}"; exec timeout 120 "${program[@]}" "$2" 2>&1 3>&-) |
         sed -e 's/\r$//' -e "s|$ROOT/tests/fixtures/mistakes/||g" # CMake gives the compiler whole paths
 }

@@ -18,7 +18,7 @@ setup_file() {
     export WINEPREFIX=$PWD/wine WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=-all
     mkdir wine
     wineserver --persistent=30 3>&-
-    wine wineboot --init >/dev/null 2>&1 3>&-
+    "${WINE_COMMAND[@]}" wineboot --init >/dev/null 2>&1 3>&-
 }
 
 teardown_file() { wineserver --kill; }
@@ -41,7 +41,7 @@ healthy_pc() {
     export CUDA_PATH WINEPATH STAND_IN_VERSION=12020
 }
 
-examine() { run --separate-stderr wine cudaDoctor.exe --root="$(windows_path .)" --json --timeout=5; }
+examine() { run --separate-stderr "${WINE_COMMAND[@]}" cudaDoctor.exe --root="$(windows_path .)" --json --timeout=5; }
 
 finds() {
     examine
