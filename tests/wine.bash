@@ -2,17 +2,24 @@
 # Windows, and so is all that they build. MinGW's own programs are fixtures/windows/bridge.cpp.
 # Wine's cmd.exe goes on past a failure before &&, so Ninja overlooks a failed rewriter until it links.
 
-# Call these two from setup_file and teardown_file.
+# Wine alone, with none of those tools.
+start_wine() {
+    export WINEPREFIX=$BATS_FILE_TMPDIR/wine WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=-all
+    mkdir "$WINEPREFIX"
+    wineserver --persistent=30 3>&-
+    "${WINE_COMMAND[@]}" wineboot --init >/dev/null 2>&1 3>&-
+}
+
+# Call this or start_wine from setup_file, and stop_windows from teardown_file.
 start_windows() {
     local mingw=$BATS_FILE_TMPDIR/Program\ Files/mingw/bin
-    mkdir -p "$mingw" "$BATS_FILE_TMPDIR/wine"
+    mkdir -p "$mingw"
     x86_64-w64-mingw32-g++-posix -std=c++17 -Wall -Wextra -Werror -static -municode \
         "$ROOT/tests/fixtures/windows/bridge.cpp" -o "$mingw/g++.exe"
     cp "$mingw/g++.exe" "$mingw/addr2line.exe"
-    export WINEPREFIX=$BATS_FILE_TMPDIR/wine WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=-all LC_ALL=C.UTF-8
+    export LC_ALL=C.UTF-8
     export WINDOWS_TOOLS="Z:$mingw;Z:$TOOLS/windows/cmake/data/bin;Z:$TOOLS/windows/bin"
-    wineserver --persistent=30 3>&-
-    "${WINE_COMMAND[@]}" wineboot --init >/dev/null 2>&1 3>&-
+    start_wine
 }
 
 stop_windows() { wineserver --kill; }

@@ -1,6 +1,7 @@
 # The Windows code, built with MinGW and run under Wine, with stand-ins for the driver and the tools.
 # shellcheck disable=SC2016 # a $ in a script or a jq filter is not for this shell
 load ../../../tests/helpers
+load ../../../tests/wine
 
 CUDA='Program Files/NVIDIA GPU Computing Toolkit/CUDA/v12.2'
 STUDIO='Program Files/Microsoft Visual Studio/2022/Community'
@@ -15,13 +16,10 @@ setup_file() {
     mingw "$ROOT/samples/cudaDoctor/main.cpp" workings.cpp -o cudaDoctor.exe
     mingw -shared "$ROOT/tests/fixtures/driver/driver.cpp" -o nvcuda.dll
     mingw "$ROOT/tests/fixtures/windows/tool.cpp" -o tool.exe
-    export WINEPREFIX=$PWD/wine WINEDLLOVERRIDES='mscoree,mshtml=' WINEDEBUG=-all
-    mkdir wine
-    wineserver --persistent=30 3>&-
-    "${WINE_COMMAND[@]}" wineboot --init >/dev/null 2>&1 3>&-
+    start_wine
 }
 
-teardown_file() { wineserver --kill; }
+teardown_file() { stop_windows; }
 
 windows_path() { printf 'Z:%s\\%s' "${PWD//\//\\}" "${1//\//\\}"; }
 tool() { mkdir -p "$(dirname "$1")"; cp "$BATS_FILE_TMPDIR/tool.exe" "$1"; }
