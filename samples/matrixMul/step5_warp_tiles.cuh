@@ -5,8 +5,7 @@
 // - Everything is double buffered. While one slice of a and b is multiplied the next is on its way
 //   from memory, and while one row of a slice is multiplied the next is read from shared memory.
 // - A small product has too few sums to keep a multiprocessor's warps busy. There two teams of
-// warps
-//   each take half of the terms, and add up their results at the end.
+//   warps each take half of the terms, and add up their results at the end.
 //
 // tiling.cuh has the sizes, and carrier.cuh fetches the slices.
 #pragma once
