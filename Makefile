@@ -22,7 +22,7 @@ in-order:
 
 else
 
-# What is installed is never emulated.
+# The samples that are installed are never emulated.
 ifeq ($(MAKECMDGOALS),install)
 override emu := 0
 endif
@@ -76,7 +76,7 @@ smoke = sh tests/smoke.sh $(if $(emulated),--emulated) --bin $(out) --host-bin $
 
 .DEFAULT_GOAL := all
 .PHONY: all built found_tools tools $(samples) run test doctor sanitize profile bench check lint format clean help \
-    toolkit new install uninstall dist compile_commands.json
+    emulator toolkit new install uninstall dist compile_commands.json
 
 all:
 ifeq ($(emulated)$(and $(found_nvcc),$(found_cxx)),)
@@ -95,16 +95,16 @@ found_tools:
 	$(stop_on_problem)
 tools: found_tools
 
-# The samples share the emulator. Compiling takes only its rewriter, so that goes on while its
+# The samples share the emulator. Compiling takes only its nvcc, so that goes on while its
 # runtime is built.
 ifneq ($(emulated),)
-.PHONY: emulator-rewriter emulator-runtime $(gpu_samples:=-objects)
-tools: emulator-rewriter emulator-runtime
-emulator-rewriter emulator-runtime: found_tools
+.PHONY: emulator-compiler emulator-runtime $(gpu_samples:=-objects)
+tools: emulator-compiler emulator-runtime
+emulator-compiler emulator-runtime: found_tools
 	@$(MAKE) $(call in,samples/$(firstword $(gpu_samples))) $@
 
 $(gpu_samples): %: %-objects
-$(gpu_samples:=-objects): %-objects: emulator-rewriter
+$(gpu_samples:=-objects): %-objects: emulator-compiler
 	@$(MAKE) $(call in,samples/$*) emulator-objects
 endif
 
@@ -138,7 +138,7 @@ bench:
 	+@$(call build,$(if $(emulated),tools,$(built_samples)))
 	@$(MAKE) $(call in,tests/bench) bench
 	@$(if $(emulated),sh tests/bench/checks.sh)
-	@sh tests/bench/builds.sh $(nvcc) '$(if $(emulated),,$(firstword $(sms)))' $(first_samples)
+	@sh tests/bench/builds.sh $(if $(filter 1,$(emu))$(found_emulator),'',$(nvcc)) '$(if $(emulated),,$(firstword $(sms)))' $(first_samples)
 	@if command -v python3 >/dev/null; then python3 tests/bench/fleet.py; else echo 'cuda-fleet was not timed: it needs python3.'; fi
 
 check lint format:
@@ -148,13 +148,23 @@ toolkit:
 	@$(MAKE) $(if $(parallel),,-j2) $(call in,samples/$(doctor_sample))
 	@sh common/project/toolkit.sh $(call quote_path,$(TOOLKIT_DIR)) $(call quote,$(TOOLKIT_VERSION)) $(doctor_program)
 
+emulator: found_tools
+	@$(MAKE) $(jobs) $(call in,samples/$(firstword $(first_samples))) emulator
+	@printf 'The emulator is ready. In a project of your own, run such as: %s make\n' "$$(cd $(emulator) && pwd)/bin/cuda-emu"
+
 new:
 	@sh common/project/cuda-new -- $(call path,DIR)
 
-# With no GPU named, the build is for every architecture. It has a folder of its own.
+# With no GPU named, the build is for every architecture. It has a folder of its own. With no toolkit,
+# the samples with kernels are left out.
+left_out = $(if $(found_nvcc)$(bad_toolkit_setting),,$(call with_kernels,$(installed_samples)))
 install:
-	+@$(call build,$(installed_samples)) found_gpu_sms= dbg=0 BIN_DIR=$(BIN_DIR)/install
-	@sh common/project/install.sh $(call path,DESTDIR) $(call path,PREFIX) $(BIN_DIR)/install/$(found_os)/release $(installed_samples)
+	+@$(if $(left_out),$(MAKE) $(jobs) $(call in,samples/$(doctor_sample)) BIN_DIR=$(call from_below,$(BIN_DIR)/install),\
+	    $(call build,$(installed_samples)) BIN_DIR=$(BIN_DIR)/install) found_gpu_sms= dbg=0
+	+@$(MAKE) $(jobs) emulator emu=1 >/dev/null
+	@EMULATOR=$(emulator) sh common/project/install.sh $(call path,DESTDIR) $(call path,PREFIX) $(BIN_DIR)/install/$(found_os)/release \
+	    $(filter-out $(left_out),$(installed_samples))
+	@$(if $(left_out),echo 'No CUDA toolkit was found$(comma) so these were left out: $(strip $(left_out)). `make toolkit` fetches one.')
 
 uninstall:
 	@sh common/project/install.sh $(call path,DESTDIR) $(call path,PREFIX)
@@ -184,6 +194,7 @@ Goals (add -j to build in parallel):
                         test every GPU under load, for about 40 seconds
   make toolkit          install a private CUDA toolkit, with no root (TOOLKIT_DIR, TOOLKIT_VERSION)
   make new DIR=../app   start a project of your own
+  make emulator         build the emulator as a toolkit, with cuda-emu, for other projects' build files
   make compile_commands.json
                         tell clangd, and so editors, how to read the source
   make sanitize         run the samples under tools that find memory errors and races

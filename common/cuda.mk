@@ -127,9 +127,12 @@ find_gpu_sign = \
 
 ifeq ($(origin found_os),undefined)
 found_os := $(shell uname -s | tr A-Z a-z | sed -e 's/^mingw.*/windows/' -e 's/^msys.*/windows/' -e 's/^cygwin.*/windows/')
-ifeq ($(filter 1,$(emu))$(no_kernels),)
+ifeq ($(no_kernels),)
 found_nvcc := $(shell $(find_nvcc))
-found_gpu := $(firstword $(shell $(find_gpu_sign)))
+found_gpu := $(if $(filter 1,$(emu)),,$(firstword $(shell $(find_gpu_sign))))
+# Under cuda-emu, the nvcc that is found is the emulator's. The sum changes when that emulator does.
+found_emulator := $(if $(filter emulator,$(goals)),,$(shell \
+    nvcc=$(call quote,$(found_nvcc)); [ ! -d "$${nvcc%/nvcc}/../include/cuda_emu" ] || cat "$$nvcc" "$${nvcc%/nvcc}"/../lib64/runtime/*.o | cksum))
 endif
 endif
 nvcc = $(call quote,$(found_nvcc))
@@ -140,6 +143,8 @@ bad_toolkit_setting := $(if $(found_nvcc),,$(toolkit_setting))
 emulated :=
 ifneq ($(no_kernels),)
 # There is nothing to emulate.
+else ifneq ($(found_emulator)$(filter emulator,$(goals)),)
+emulated := $(if $(filter 0,$(emu)),,1)
 else ifneq ($(emu),)
 emulated := $(filter 1,$(emu))
 else ifeq ($(found_gpu)$(bad_toolkit_setting)$(filter real-gpu,$(own_needs)),)
@@ -151,8 +156,12 @@ endif
 endif
 endif
 
+# The emulator's file sets these two.
+emulator_options :=
+sanitizers :=
 config := $(if $(emulated),emu)$(if $(filter 1,$(dbg)),debug,release)
 out := $(BIN_DIR)/$(found_os)/$(config)
+emulator := $(BIN_DIR)/$(found_os)/emulator
 
 # A Makefile that only calls others sets TOOLS_ONLY, and gets parts 1, 2 and 6.
 ifndef TOOLS_ONLY
@@ -269,6 +278,7 @@ Goals:
   make profile          run it, and show how well each kernel uses memory
   make compile_commands.json
                         tell clangd, and so editors, how to read the source
+  make emulator         build the emulator as a toolkit, with cuda-emu, into $(emulator)
   make clean            remove what make built
 endef
 
@@ -284,10 +294,10 @@ endif
 
 # The emulator's file may change `out`, so it comes ahead of the rules.
 ifneq ($(emulated),)
-ifeq ($(wildcard $(common)/emu/emu.mk),)
-file_problem := emu=1 needs the emulator: copy the folder common/emu of CUDA Starter next to $(this_file)
-else
+ifneq ($(wildcard $(common)/emu/emu.mk),)
 include $(common)/emu/emu.mk
+else ifeq ($(found_emulator),)
+file_problem := emu=1 needs the emulator: copy the folder common/emu of CUDA Starter next to $(this_file)
 endif
 endif
 
@@ -357,11 +367,11 @@ $(patsubst %,$(obj)/%.stamp,cuda cpp c link shared): $(obj)/%.stamp: $$(call if_
 
 # Other files in bin are the user's, so folders go only if they are then empty.
 clean:
-	$(Q)remove() { rm -f "$$1" "$$1.profile/profile.json" "$$1.profile"/*.svg; rmdir "$$1.profile" 2>/dev/null; }; \
+	$(Q)rm -rf $(emulator); remove() { rm -f "$$1" "$$1.profile/profile.json" "$$1.profile"/*.svg; rmdir "$$1.profile" 2>/dev/null; }; \
 	for folder in $(addprefix $(BIN_DIR)/$(found_os)/,release debug emurelease emudebug/sanitize emudebug); do \
 	    [ ! -d $$folder/.obj/$(safe_name) ] || remove $$folder/$(call quote,$(PROGRAM)); \
 	    for alone in $$folder/.obj/$(safe_name)/.alone/*; do [ ! -d "$$alone" ] || remove "$$folder/$$(basename "$$alone")"; done; \
-	    rm -rf $$folder/.obj/$(safe_name) $$folder/.obj/.emulator; \
+	    rm -rf $$folder/.obj/$(safe_name); \
 	    rmdir $$folder/.obj $$folder $(BIN_DIR)/$(found_os) $(BIN_DIR) 2>/dev/null; \
 	done; true
 
@@ -401,8 +411,7 @@ time_limit = $(if $(value SMOKE_TIMEOUT),sh -c "$$CUDA_MK_TIME_LIMIT_SCRIPT" $(c
 
 # ---- 5. Commands ---------------------------------------------------------------------------------
 # Each way of building defines, for the KINDs cuda, cpp, c and link: KIND_invocation, which writes
-# $(tool_scratch)/output, and KIND_settings, whose change must make it run again. The emulator's are in
-# emu/emu.mk.
+# $(tool_scratch)/output, and KIND_settings, whose change must make it run again.
 
 standard = $(subst gnu++,c++,$(lastword -std=c++17 $(filter -std=%,$(CXXFLAGS))))
 optimize_flag = $(if $(filter 1,$(dbg)),-g,$(1))
@@ -415,16 +424,12 @@ colour_flag = $(if $(MAKE_TERMERR),$(if $(NO_COLOR)$(filter dumb,$(TERM)),,-fdia
 depend = -MMD -MP -MT $@ -MF $(tool_scratch)/headers
 to_object = $(depend) -c $< -o $(tool_scratch)/output
 
-ifneq ($(emulated)$(no_kernels),)
-
-plain_c = $(cxx) -x c $(call optimize_flag,$(CPP_OPTIMIZE)) $(CPPFLAGS) $(CFLAGS) $(includes) $(sanitizers)
-c_invocation = $(plain_c) $(colour_flag) $(to_object)
-c_settings = $(cxx_version) $(plain_c)
-
-endif
 ifneq ($(no_kernels),)
 
 label := c++
+plain_c = $(cxx) -x c $(call optimize_flag,$(CPP_OPTIMIZE)) $(CPPFLAGS) $(CFLAGS) $(includes)
+c_invocation = $(plain_c) $(colour_flag) $(to_object)
+c_settings = $(cxx_version) $(plain_c)
 plain_cpp = $(cxx) $(standard) $(call optimize_flag,$(CPP_OPTIMIZE)) $(host_flags) $(includes)
 cpp_invocation = $(plain_cpp) $(colour_flag) $(to_object)
 cuda_invocation = $(error $< is CUDA, but the Makefile says that this program has no kernels)
@@ -434,12 +439,19 @@ link_settings = $(link_flags) $(LDLIBS)
 sanitize_program = $(error $(PROGRAM) has no kernels to sanitize)
 profile_program = $(error $(PROGRAM) has no kernels to profile)
 
-else ifeq ($(emulated),)
+else
 
+ifneq ($(emulated),)
+label := emulate
+# The emulator has no Thrust of its own.
+chosen_nvcc = $(if $(found_emulator),$(nvcc),$(emulator)/bin/nvcc $(if $(found_nvcc),--thrust-from="$$(dirname $(nvcc))/.."))
+else
 label := nvcc
+chosen_nvcc = $(nvcc)
 cuda_label = $(space)(CUDA $(found_version) for $(addprefix sm_,$(sms)))
 ifneq ($(findstring `,$(CURDIR))$(findstring $$$(open),$(CURDIR)),)
 file_problem := nvcc gives this folder's path to a shell, which would take part of it for a command: move or rename $(CURDIR)
+endif
 endif
 
 # Each architecture is built as machine code, and as PTX, which the driver compiles for later GPUs.
@@ -452,14 +464,14 @@ code_for = $(if $(and $(filter specific-sm_$(1)a,$(own_needs)),$(filter-out 11.%
 # so it is on only where there is another file.
 relocatable = $(if $(word 2,$(filter %.cu,$(built_sources) $(shared_file))),-rdc=true)
 # nvcc cannot write line information for a path with a double quote or a backslash in it.
-line_flags = $(if $(findstring ",$(CURDIR))$(findstring \,$(CURDIR)),,$(if $(filter 1,$(dbg)),-G,-lineinfo))
+line_flags = $(if $(if $(emulated),,$(findstring ",$(CURDIR))$(findstring \,$(CURDIR))),,$(if $(filter 1,$(dbg)),-G,-lineinfo))
 device_flags = $(strip $(foreach sm,$(sms),$(call code_for,$(sm)))) $(relocatable) $(line_flags)
 # How many architectures nvcc compiles at once; 0 is one for each core.
 nvcc_threads := 0
 
 # nvcc splits options at commas and claims some of gcc's for itself, so the host compiler reads its
 # KIND_options from a file that nvcc never looks into.
-run_nvcc = $(nvcc) -ccbin $(cxx) -Wno-deprecated-gpu-targets -Xcompiler @$(tool_scratch)/options $(colour_flag:%=-Xcompiler %)
+run_nvcc = $(chosen_nvcc) -ccbin $(cxx) -Wno-deprecated-gpu-targets -Xcompiler @$(tool_scratch)/options $(colour_flag:%=-Xcompiler %)
 cuda_invocation_with = $(run_nvcc) $(standard) $(device_flags) $(1) --threads $(nvcc_threads) $(EXTRA_NVCCFLAGS) $(includes) $(to_object)
 cuda_invocation = $(call cuda_invocation_with,)
 cpp_invocation = $(run_nvcc) $(standard) $(EXTRA_NVCCFLAGS) $(includes) $(to_object)
@@ -471,19 +483,25 @@ link_invocation = $(run_nvcc) -forward-unknown-to-host-compiler $(device_flags) 
 cuda_second_try = || { grep -q -E 'requires separate compilation|Unresolved extern function ._*cuda' $(tool_scratch)/log \
     $(if $(Q),,&& echo 'The same again with -rdc=true') && LANGUAGE=en $(call cuda_invocation_with,-rdc=true) 2>$(tool_scratch)/log; }
 
-cuda_options = $(call optimize_flag,-O2) $(host_flags)
-cpp_options = $(call optimize_flag,$(CPP_OPTIMIZE)) $(host_flags)
-c_options = $(call optimize_flag,$(CPP_OPTIMIZE)) $(CPPFLAGS) $(CFLAGS)
+cuda_options = $(call optimize_flag,-O2) $(host_flags) $(emulator_options)
+cpp_options = $(call optimize_flag,$(CPP_OPTIMIZE)) $(host_flags) $(emulator_options)
+c_options = $(call optimize_flag,$(CPP_OPTIMIZE)) $(CPPFLAGS) $(CFLAGS) $(emulator_options)
 # The libraries of a pip or conda toolkit are where neither nvcc nor the loader looks by itself.
-link_options = $(link_flags) $(if $(toolkit_libs),-L$(call quote,$(toolkit_libs)) \
+link_options = $(link_flags) $(sanitizers) $(if $(toolkit_libs),-L$(call quote,$(toolkit_libs)) \
     $(if $(LDLIBS),-Xlinker -rpath -Xlinker $(call quote,$(toolkit_libs))))
 
-nvcc_settings = $(found_nvcc) $(found_version) $(found_cxx) $(cxx_version) $(standard) $(includes) \
+nvcc_settings = $(if $(emulated),$(found_emulator),$(found_nvcc) $(found_version)) $(found_cxx) $(cxx_version) $(standard) $(includes) \
     $(NVCC_PREPEND_FLAGS) $(EXTRA_NVCCFLAGS) $(NVCC_APPEND_FLAGS)
 cuda_settings = $(nvcc_settings) $(cuda_options) $(device_flags)
 cpp_settings = $(nvcc_settings) $(cpp_options)
 c_settings = $(nvcc_settings) $(c_options)
 link_settings = $(link_options) $(LDLIBS)
+
+ifneq ($(emulated),)
+# These are in emu/emu.mk.
+sanitize_program ?= $(error make sanitize needs the folder common/emu of CUDA Starter next to $(this_file))
+profile_program ?= $(error make profile needs the folder common/emu of CUDA Starter next to $(this_file))
+else
 
 # emu/try_nvcc.sh asks for these: the objects alone, and if they fail, whether nvcc can compile at all.
 .PHONY: nvcc-objects nvcc-probe
@@ -503,6 +521,7 @@ endef
 
 profile_program = @PATH=$$PATH:$$(dirname $(nvcc)); set -- $(tested_program) $(ARGS); eval "$$CUDA_MK_NCU_SCRIPT"
 
+endif
 endif
 endif # TOOLS_ONLY
 
@@ -567,6 +586,8 @@ ifeq ($(found_cxx),)
 problem := $(if $(HOST_COMPILER),HOST_COMPILER=$(HOST_COMPILER) is not a C++17 compiler that runs here,No C++17 compiler was found: install g++ or clang++)
 endif
 
+else ifneq ($(found_emulator),)
+problem := $(found_nvcc) is the emulator's nvcc, but this build is for a GPU: run it outside cuda-emu
 else ifeq ($(found_os),windows)
 problem := On Windows, build with CMake and Visual Studio, or with CMake and MinGW for the emulator, or run make inside WSL 2
 else ifneq ($(bad_toolkit_setting),)
@@ -617,7 +638,7 @@ problem := $(or $(problem),$(if $(call unmet,$(own_needs)),This program cannot b
 cxx_version := $(if $(TOOLS_ONLY),,$(if $(found_cxx),$(shell $(cxx) --version 2>/dev/null | head -n 1)))
 
 # What a parent make passes to its children.
-findings = emu=$(if $(emulated),1,0) $(foreach name,os nvcc version supported gpu cxx gpu_sms,found_$(name)=$(call quote,$(found_$(name))))
+findings = emu=$(if $(emulated),1,0) $(foreach name,os nvcc emulator version supported gpu cxx gpu_sms,found_$(name)=$(call quote,$(found_$(name))))
 
 # $(call write_compile_commands,COMMAND) joins the entries that the command prints, one a line.
 write_compile_commands = entries=$$($(1)) && { echo [; printf '%s\n' "$$entries" | sed '$$!s/$$/,/'; echo ]; } >$@.$(make_pid) \
@@ -650,6 +671,7 @@ cat "$scratch/log" >&2
 { [ ! -s "$scratch/room" ] || said 'No space left|Disk quota|disk may be full'; } && cure 'a disk is full: delete some files. `df -h` shows which disk.'
 
 if [ "$kind" != link ]; then
+    said 'the CPU emulator does not support' && exit 1
     [ "$kind" != cuda ] && said '<<<|__global__|(thread|block)Idx|kernel launch' &&
         cure "$source holds or includes kernels or launches, which only a .cu file can: rename it to end in .cu."
     absent() { said "($1)(: No such file|' file not found)"; }
@@ -693,7 +715,6 @@ for pair in cublasLt:cublasLt cublas:cublas curand:curand cufft:cufft cusparse:c
     lacks "${pair%:*}" && cure "a library is not linked: add 'LDLIBS += -l${pair#*:}' to the Makefile."
 done
 lacks 'omp_|GOMP_' && cure "OpenMP is not switched on: add 'CXXFLAGS += -fopenmp' to the Makefile."
-[ -n "$emulated" ] && lacks 'cuda[A-Z]' && cure 'on the emulator, a .c file cannot call CUDA: rename it to end in .cu.'
 
 # A file is suspected only if it names one of them, and is not a second program.
 names=$(printf '%s\n' "$undefined" | sed -e 's/[(<].*//' -e 's/.*[: ]//' | grep .)

@@ -22,7 +22,7 @@ doctor_sources := $(wildcard ../common/doctor/*.cpp ../common/doctor/*/*.cpp)
 # ---- What the tests share ------------------------------------------------------------------------
 
 emulated:
-	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK) emu=1 >/dev/null
+	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK) emu=1 all emulator >/dev/null
 
 clang-emulator:
 	$(MAKE) -C .. $(STRICT) BIN_DIR=$(WORK)/clang++ emu=1 HOST_COMPILER=clang++ tools >/dev/null
@@ -51,7 +51,7 @@ $(WORK)/driver/libcuda.so.1: fixtures/driver/driver.cpp
 	cp $@ $(@D)/libnvidia-ml.so.1
 
 $(WORK)/fuzz/doctor: fuzzed := $(doctor_sources)
-$(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/rewriter/*.h ../common/doctor/*.* ../common/doctor/*/*.*)
+$(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/nvcc/rewriter/*.h ../common/doctor/*.* ../common/doctor/*/*.*)
 	mkdir -p $(@D)
 	clang++ -std=c++17 $(warnings) -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I../common/inc \
 	    $(addprefix -include ,$(fuzzed)) $< -o $@
@@ -70,7 +70,7 @@ needs := $(SUITES:%=needs/%)
 .PHONY: $(needs)
 needs/cli/samples $(filter needs/samples/%,$(needs)): emulated toolkit-13.2 doctor stand-ins
 $(filter needs/cli/%,$(needs)) needs/build/emulator: emulated clang-emulator
-$(addprefix needs/build/,cmake course fleet install needs release slurm testing): emulated
+$(addprefix needs/build/,cmake course fleet guides install needs projects release slurm testing): emulated
 needs/build/plain needs/build/slurm: toolkit-13.2 stand-ins
 needs/build/toolkit needs/build/tools: doctor stand-ins
 needs/cli/units: unit $(WORK)/fuzz/rewriter $(if $(THOROUGH),$(WORK)/fuzz/doctor)

@@ -5,6 +5,8 @@ bats_require_minimum_version 1.5.0
 
 ROOT=$(realpath "${BASH_SOURCE[0]%/*}/..")
 EMULATED=$WORK/linux/emurelease
+EMULATOR=$WORK/linux/emulator
+CUDA_EMU=$EMULATOR/bin/cuda-emu
 RELEASE=$WORK/cuda-13.2/linux/release
 DOCTOR=$WORK/linux/release/$DOCTOR_SAMPLE
 PASS='Result = PASS (emulated on the CPU; no GPU was tested)'
@@ -69,28 +71,20 @@ copy_project() {
 
 small_kernel() { write "$1" '__global__ void set(int* x) { *x = 1; }' 'int main() { return 0; }'; }
 
-# The source of release 1.0, from the project's history.
+# copy_release FOLDER [COMMIT]: the source of a release, by default 1.0, from the project's history.
 copy_release() {
-    git -C "$ROOT" cat-file -e adb45f4 2>/dev/null || skip 'this is no git clone, so release 1.0 is not at hand'
+    git -C "$ROOT" cat-file -e "${2-adb45f4}" 2>/dev/null || skip 'this is no git clone, so that release is not at hand'
     mkdir -p "$1"
-    git -C "$ROOT" archive adb45f4 | tar -x -C "$1"
+    git -C "$ROOT" archive "${2-adb45f4}" | tar -x -C "$1"
 }
 
 # lend_emulator FOLDER [clang++]: gives a project the emulator that is already built, which saves building
 # it again.
 lend_emulator() {
-    mkdir -p "$1/bin/linux/emurelease/.obj"
-    cp -R "$WORK/${2-}/linux/emurelease/.obj/.emulator" "$1/bin/linux/emurelease/.obj"
-    touch "$1/bin/linux/emurelease/.obj/.emulator"/{stamp,rewriter,*.o}
+    mkdir -p "$1/bin/linux"
+    cp -R "$WORK/${2-}/linux/emulator" "$1/bin/linux"
+    find "$1/bin/linux/emulator" -type f -exec touch -r "$1/bin/linux/emulator/stamp" {} +
     export EMULATOR_CXXFLAGS='-Wall -Wextra -Werror'
-}
-
-# The same for the runtime of any CMake project that the test configures from here on.
-lend_emulator_to_cmake() {
-    script "$BATS_TEST_TMPDIR/lender" 'for word; do [ "$before" != -o ] || object=$word; before=$word; done' \
-        'case $word in */emu/runtime/*.cpp) ;; *) exec "$@" ;; esac' \
-        'cp "$WORK/linux/emurelease/.obj/.emulator/$(basename "$word" .cpp).o" "$object"'
-    export CMAKE_CXX_COMPILER_LAUNCHER=$BATS_TEST_TMPDIR/lender
 }
 
 # lend_doctor BIN_DIR: the same for the doctor, in a build of this checkout.
@@ -110,7 +104,7 @@ link_with_faults() {
     g++ -std=c++17 -I"$ROOT/common/inc" -I"$ROOT/common/emu/include" -c "$faults" -o "$BATS_FILE_TMPDIR/faults.o"
     for program in "${@:2}"; do
         # shellcheck disable=SC2086 # a list of options
-        g++ $wraps "$EMULATED/.obj/$program"/*.o "$EMULATED"/.obj/.emulator/*.o "$BATS_FILE_TMPDIR/faults.o" -pthread -o "$BATS_FILE_TMPDIR/$program"
+        g++ $wraps "$EMULATED/.obj/$program"/*.o "$EMULATOR"/lib64/runtime/{hot,cold,storage}.o "$BATS_FILE_TMPDIR/faults.o" -pthread -o "$BATS_FILE_TMPDIR/$program"
     done
 }
 

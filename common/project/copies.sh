@@ -66,6 +66,7 @@ update_copy() {
         [ ! -e "$common/$file" ] || continue
         make_way "$file" 'is no longer needed'
         rm -f "$copy/$file"
+        (cd "$copy" && rmdir -p "$(dirname "$file")") 2>/dev/null || true
     done
 
     printf '%s\n' "$new" >"$copy/.checksums.cuda-new-part"

@@ -4,6 +4,8 @@
 #     install.sh DESTDIR PREFIX FOLDER [PROGRAM...]    installs, with those built programs or all
 #     install.sh DESTDIR PREFIX                        uninstalls
 #
+# EMULATOR names the folder of a built emulator, which is then installed too.
+#
 # Either may be stopped at any step and run again, and no file of the user's is lost:
 # - Each file is recorded before it is touched, and the record is the last thing to go.
 # - A file is ours only while it has the recorded checksum. Nothing else is ever removed.
@@ -137,5 +139,13 @@ printf '%s\n' "$files" | while IFS= read -r file; do
     copy 644 "$common/$file" "$data/$file"
     case $file in inc/*) copy 644 "$common/$file" "include/cuda-starter/${file#inc/}" ;; esac
 done
+if [ -n "${EMULATOR-}" ]; then
+    (cd "$EMULATOR" && find . -type f ! -name stamp | sed 's|^\./||') | while IFS= read -r file; do
+        if [ -x "$EMULATOR/$file" ]; then mode=755; else mode=644; fi
+        copy $mode "$EMULATOR/$file" "lib/cuda-starter/emulator/$file"
+    done
+    copy 755 "$EMULATOR/bin/cuda-emu" bin/cuda-emu
+    programs="$programs cuda-emu"
+fi
 trap - EXIT
 printf 'Installed %s, cuda-fleet and cuda-new in %s/bin\n' "$(echo "$programs" | tr '\n' ' ' | sed -e 's/ $//' -e 's/ /, /g')" "$root"

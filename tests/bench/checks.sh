@@ -20,6 +20,11 @@ measure() {
 typical() { median $(cat "$work/$1"); }
 
 build ours "$PWD"
+# The same kernels in a shared library, which is loaded as Python would.
+library=$work/library/any/emurelease/checks
+mkdir -p "${library%/*}"
+"$work"/ours/*/emulator/bin/nvcc -shared -Xcompiler -fPIC tests/bench/checks/checks.cu -o "$library.so"
+"${CXX:-c++}" tests/fixtures/loader.cpp -ldl -o "$library"
 if find_release; then build release "$(cd "$release" && pwd)"; fi
 gains=1
 for kernel in product sum blur; do
@@ -27,6 +32,8 @@ for kernel in product sum blur; do
         [ -z "$release" ] || measure peer release "$kernel" 10
         measure one ours "$kernel" 10 CUDA_EMU_THREADS=1
         measure two ours "$kernel" 10 CUDA_EMU_THREADS=2
+        measure library library "$kernel" 10 CUDA_EMU_THREADS=2
+        measure library-full library "$kernel" 10 CUDA_EMU_CHECK=full
         measure tenth ours "$kernel" 1 CUDA_EMU_CHECK=full
         measure full ours "$kernel" 10 CUDA_EMU_CHECK=full
     done
@@ -38,6 +45,8 @@ for kernel in product sum blur; do
         show_ratio "$kernel, time with full checks over release 1.0" "$full" "$peer" 2
     fi
     show_least "$kernel, speed on two cores over one" "$(calculate "$(typical "$kernel.one") / $two")" 1.7 x
+    show_least "$kernel, speed in a shared library over a program" "$(calculate "$two / $(typical "$kernel.library")")" 0.8 x
+    show_least "$kernel, the same with full checks" "$(calculate "$full / $(typical "$kernel.library-full")")" 0.8 x
     show "$kernel, full checks' memory over what it touches" "$memory" 8 x
     show "$kernel, their time for a thread at ten times the size" "$(calculate "$full / $(typical "$kernel.tenth") / 10")" 1.2 x
 done

@@ -7,10 +7,9 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     hide_toolkits
     copy_project 'a copy'
     cd 'a copy'
-    lend_emulator_to_cmake
     run "$CMAKE4" --preset release -G Ninja
     expect 1 'No CUDA toolkit was found' emurelease
-    "$CMAKE4" --preset emudebug -G Ninja
+    CUDA_PATH=$EMULATOR "$CMAKE4" --preset emudebug -G Ninja
     "$CMAKE4" --build --preset emudebug -j 1 --target "${SAMPLES[0]}" "${SAMPLES[-1]}"
     run "${CMAKE4%cmake}ctest" --preset emudebug --show-only
     expect 0 "$DOCTOR_SAMPLE (Disabled)" "${SAMPLES[@]/%/-reversed}"
@@ -55,6 +54,11 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     mkdir -p new/build
     mv later/twice.cu new/build
     cmake --build --preset emurelease -j 1
+    run cmake --preset emurelease
+    refute 'Building the emulator'
+    run cmake --preset emurelease -DCUDA_STARTER_EMULATE=OFF
+    expect 1
+    rm -r build
     run 'bin/linux/emurelease/my app'
     expect 0 42
 }
@@ -74,25 +78,58 @@ CMAKE4=$TOOLS/cmake-4/bin/cmake
     expect 1 'main.cu(4): error'
 }
 
-# Xcode is not at hand, so this holds the project to what CMake's generator for it asks.
-@test "no source depends on the configuration, though each configuration gets its own code" {
+# A project whose program prints what its target's settings have done to a .cu file and to a .cpp file.
+project_with_settings() {
     "$ROOT/common/project/cuda-new" app
-    cd app
-    write main.cpp '#include <cstdio>' 'int main() {' '#ifdef __OPTIMIZE__' 'std::puts("optimised");' '#endif' '}'
-    rm main.cu
-    echo 'get_target_property(sources app SOURCES)
-          message(STATUS "Sources: ${sources}")' >>CMakeLists.txt
-    # The program needs next to no runtime, and building that twice would take long.
-    write common/emu/runtime/hot.cpp 'extern "C" void __tsan_init() {}' 'extern "C" void cuda_emu_start() {}'
-    : >common/emu/runtime/cold.cpp
-    run cmake --preset emurelease -G 'Ninja Multi-Config'
-    expect 0 'Sources: ' empty.cpp
-    refute '$<'
-    for config in Debug Release Debug; do cmake --build build/emurelease --config $config -j 1; done
-    [[ $(bin/linux/emurelease/app) == optimised && $(bin/linux/emudebug/app; echo $?) == 0 ]]
-    run cmake --build build/emurelease --config Debug
-    expect 0
-    refute Emulating
+    cd app || return
+    write say.h '#include <cstdio>' '#define TEXT(x) #x' '#define VALUE(x) TEXT(x)' \
+        '#define SAY(file) std::printf(file ": %ld %s %s %s %s\n", __cplusplus / 100, VALUE(_OPENMP), VALUE(ALL), VALUE(CUDA_ONLY), VALUE(NDEBUG))'
+    write main.cu '#include "say.h"' '__global__ void k(int* x) { *x = 1; }' 'void read(int* x);' \
+        'int main(int argc, char**) { SAY("cu"); int* x = &argc; if (argc > 1) { cudaMallocManaged(&x, 4); k<<<1, 1>>>(x); } read(x); }'
+    write read.cpp '#include "say.h"' 'void read(int* x) { SAY("cpp"); std::printf("%d\n", *x); }'
+    echo 'find_package(OpenMP REQUIRED)
+          target_link_libraries(app PRIVATE OpenMP::OpenMP_CXX)
+          set_target_properties(app PROPERTIES CUDA_STANDARD 20)
+          target_compile_options(app PRIVATE -DALL=all "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp;$<$<CONFIG:Release>:-DCUDA_ONLY=only>>")' >>CMakeLists.txt
+}
+
+has_the_settings() {
+    run "$1"
+    expect 0 'cu: 2020 201511 all only 1' 'cpp: 2017 201511 all CUDA_ONLY 1'
+}
+
+@test "emurelease builds the program that release does, and checks its C++ files too" {
+    project_with_settings
+    "$CMAKE4" --preset release -G Ninja -DSMS=80
+    "$CMAKE4" --build --preset release
+    has_the_settings bin/linux/release/app
+    "$CUDA_EMU" "$CMAKE4" --preset release -G Ninja -B build/under-cuda-emu
+    "$CMAKE4" --build build/under-cuda-emu
+    has_the_settings bin/linux/emurelease/app
+    run bin/linux/emurelease/app no-wait
+    expect 1 'missing wait: at read.cpp:2'
+}
+
+# Xcode is not at hand. This takes the rule that a Mac gets, and calls its compiler as Xcode would.
+@test "with no CUDA language, the target's settings still reach each file, in each configuration" {
+    project_with_settings
+    sed -i 's/^cuda_starter_enable()/set(CMAKE_SYSTEM_NAME Darwin)\n&\nset(CMAKE_SYSTEM_NAME Linux)\nset(APPLE TRUE)/' CMakeLists.txt
+    CUDA_PATH=$EMULATOR cmake --preset emurelease -G 'Ninja Multi-Config'
+    for config in Debug Release; do cmake --build build/emurelease --config $config -j 1; done
+    has_the_settings bin/linux/emurelease/app
+    run bin/linux/emudebug/app
+    expect 0 'cu: 2020 201511 all CUDA_ONLY NDEBUG'
+
+    compiler=build/emurelease/app-Release-compiler
+    write common.resp -std=gnu++17 -O3 -DNDEBUG -DALL=all -fopenmp
+    for file in main.cu read.cpp; do
+        "$compiler" -x c++ @common.resp -MMD -MT dependencies -MF $file.d -c "$PWD/$file" -o $file.o
+        grep -q '^dependencies : ' $file.d
+    done
+    "$compiler" -fopenmp main.cu.o read.cpp.o -o by-hand
+    has_the_settings ./by-hand
+    run "$compiler" -v -E -dM -x c -c /dev/null
+    expect 0 __GNUC__
 }
 
 @test "MinGW and missing Visual Studio integration are named, with the fix" {

@@ -210,8 +210,10 @@ cure_is() {
 @test "the libraries that the emulator stands in for need no toolkit, and others are still linked" {
     project
     says main.cu linked
-    run make run emu=1 LDFLAGS=-lcudart LDLIBS='-lcublas -lcublas_static -lcurand -lnvToolsExt -lcudadevrt -lm' verbose=1
-    expect 0 'says linked' ' -lm '
+    run make run emu=1 LDFLAGS=-lcudart LDLIBS='-lcublas -lcublas_static -lcurand -lnvToolsExt -lcudadevrt -lm' EXTRA_NVCCFLAGS=-v
+    expect 0 'says linked'
+    output=$(grep -e --start-group <<<"$output")
+    expect 0 ' -lm '
     refute ' -lcu'
     BUILDS=1 cure_is 'check the spelling of that library' LDLIBS=-lcublass
     write main.cu '#include <curand_absent.h>'

@@ -49,7 +49,7 @@ build() { run with_mingw cmake --build --preset emurelease -j 1; }
     expect 0
     build
     expect 0
-    refute Emulating
+    refute Building
     write 'my parts/include/größe.h' '#define SIZE 2'
     build
     expect 0
@@ -59,7 +59,7 @@ build() { run with_mingw cmake --build --preset emurelease -j 1; }
 
 @test "errors name the user's line, and leave no file behind" {
     cd "$BATS_FILE_TMPDIR/work/$NAME"
-    compile() { run with_mingw build/emurelease/cuda_emu_rewriter.exe 'common\emu\include' ü.cu 'out\ü.o' 'out\ü.d' ü.o "$1" -std=c++17; }
+    compile() { run with_mingw build/emurelease/emulator/bin/nvcc.exe -ccbin "$1" -c ü.cu -o 'out\ü.o'; }
     mkdir out
     write ü.cu '' 'int x = slip;'
     compile g++
@@ -69,5 +69,5 @@ build() { run with_mingw cmake --build --preset emurelease -j 1; }
     expect 1 'ü.cu:2: error: the CPU emulator does not support cuFFT'
     compile absent++
     expect 1 'cannot run absent++'
-    [[ $(ls out) == ü.d ]]
+    [[ -z $(ls -A out) ]]
 }

@@ -68,8 +68,7 @@ holds_code() {
     new_samples
     write samples/calls/Makefile 'include ../../common/cuda.mk'
     write samples/calls/main.cpp '#include <cuda_runtime.h>' 'int main() { int version = 0; return cudaRuntimeGetVersion(&version); }'
-    lend_emulator_to_cmake
-    cmake --preset emurelease -G Ninja
+    CUDA_PATH=$EMULATOR cmake --preset emurelease -G Ninja
     cmake --build --preset emurelease -j 1
     run ctest --preset emurelease
     expect 0 'real (Disabled)' 'future (Disabled)' calls-reversed ampere-reversed '0 tests failed out of 7'

@@ -76,6 +76,15 @@ update() { run "$ROOT/common/project/cuda-new" --update "$1"; }
     make -C 'my app' SMS=80 CXXFLAGS=-O0
 }
 
+@test "so is a project of release 1.1" {
+    copy_release old fb9e997
+    old/common/project/cuda-new app
+    update app
+    expect 0
+    "$ROOT/common/project/cuda-new" fresh
+    diff -r fresh app
+}
+
 @test "a Makefile that reads a FILE of its own keeps it" {
     mkdir app
     cd app

@@ -90,7 +90,7 @@ project() {
 @test "a compile that cannot write its files says why" {
     project 'int main() {}'
     script full-g++ 'case " $* " in *" -E -dI "*) exec g++ "$@" >/dev/full ;; esac' 'exec g++ "$@"'
-    run make emu=1 HOST_COMPILER="$PWD/full-g++" -o bin/linux/emurelease/.obj/.emulator/stamp
+    run make emu=1 HOST_COMPILER="$PWD/full-g++" -o bin/linux/emulator/stamp
     expect 2 'No space left' 'a disk is full'
 }
 
@@ -98,7 +98,7 @@ project() {
     grep -q -w -E 'fma|asimd' /proc/cpuinfo || skip 'this processor cannot fuse them'
     project 'volatile float x = 1 + 0x1p-12F;' 'int main() { return x * x - (1 + 0x1p-11F) != 0; }'
     make run emu=1 CXXFLAGS='-O2 -march=native'
-    run make run emu=1 CXXFLAGS='-O2 -march=native -ffp-contract=fast'
+    run make run emu=1 CXXFLAGS='-O2 -march=native -ffp-contract=fast -fexpensive-optimizations'
     expect 2 'Error 1'
 }
 
@@ -106,7 +106,7 @@ project() {
     project '__global__ void k(int* p, int i) { p[i] = threadIdx.x; }' \
         'int main(int argc, char**) { int* p; cudaMalloc(&p, 4); k<<<1, 2>>>(p, argc - 1); }'
     script old-g++ 'case $1 in -dM) echo "#define __GNUC__ 9" ;; *) exec g++ "$@" ;; esac'
-    old=(emu=1 HOST_COMPILER="$PWD/old-g++" -o bin/linux/emurelease/.obj/.emulator/stamp)
+    old=(emu=1 HOST_COMPILER="$PWD/old-g++" -o bin/linux/emulator/stamp)
     run make run "${old[@]}"
     expect 0 'unset memory are not checked'
     run make run "${old[@]}" ARGS=past

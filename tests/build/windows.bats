@@ -1,5 +1,5 @@
 # The emulator on Windows: the samples, the conformance programs and the mistakes, built by CMake's preset
-# with MinGW and a rewriter for Windows, and run under Wine.
+# with MinGW and an nvcc for Windows, and run under Wine.
 # shellcheck disable=SC2016 # a $ in a jq filter is not for this shell
 load ../helpers
 load ../wine
@@ -19,7 +19,7 @@ setup_file() {
         targets+=("${folder##*/}")
     done
     sed -i '/^cuda_starter_enable()/a set(CMAKE_CXX_FLAGS "-Wall -Wextra -Werror -O0")' CMakeLists.txt
-    with_mingw cmake --preset emurelease -G Ninja
+    with_mingw cmake --preset emurelease -G Ninja -DCMAKE_CXX_FLAGS_RELEASE= # which keeps the asserts
     with_mingw cmake --build --preset emurelease -j 1 --target "${targets[@]}"
 }
 

@@ -1,5 +1,5 @@
 # Races, missing waits and unset memory: each mistake in fixtures/hazards, and the sound code beside
-# it, with g++ and clang++ and in both thread orders.
+# it, with g++, with clang++ and in a shared library, and in both thread orders.
 load ../helpers
 
 HAZARDS=$ROOT/tests/fixtures/hazards
@@ -12,6 +12,15 @@ setup_file() {
             make -s -C "$HAZARDS" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" FILE="${source##*/}" \
                 HOST_COMPILER=$compiler BIN_DIR="$BATS_FILE_TMPDIR/$compiler/bin"
         done
+    done
+
+    local libraries=$BATS_FILE_TMPDIR/library/bin/linux/emurelease
+    mkdir -p "$libraries"
+    g++ "$ROOT/tests/fixtures/loader.cpp" -o "$BATS_FILE_TMPDIR/loader"
+    cd "$HAZARDS" || return
+    for source in *.cu; do
+        "$EMULATOR/bin/nvcc" -shared -Xcompiler "-fPIC,-fdebug-prefix-map=$PWD=." "$source" -o "$libraries/${source%.cu}.so"
+        cp "$BATS_FILE_TMPDIR/loader" "$libraries/${source%.cu}"
     done
 }
 

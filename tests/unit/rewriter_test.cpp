@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "../../common/emu/rewriter/rewrite.h"
+#include "../../common/emu/nvcc/rewriter/rewrite.h"
 
 namespace {
 

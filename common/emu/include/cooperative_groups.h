@@ -193,10 +193,10 @@ inline coalesced_group tiled_partition(const thread_group& parent, unsigned size
 }
 
 template <unsigned Size, typename Parent = void>
-class thread_block_tile : public std::conditional_t<Size <= 32, coalesced_group, warps_group> {
+class thread_block_tile : public std::conditional<Size <= 32, coalesced_group, warps_group>::type {
     static_assert(Size > 0 && Size <= 512 && (Size & (Size - 1)) == 0,
                   "a tile's size is a power of 2, up to 512");
-    using Members = std::conditional_t<Size <= 32, coalesced_group, warps_group>;
+    using Members = typename std::conditional<Size <= 32, coalesced_group, warps_group>::type;
 
   public:
     explicit thread_block_tile(const Members& members) : Members(members) {}
@@ -271,7 +271,7 @@ void invoke_one(const Group& group, Function&& function, Arguments&&... argument
 }
 template <typename Group, typename Function, typename... Arguments>
 auto invoke_one_broadcast(const Group& group, Function&& function, Arguments&&... arguments) {
-    std::decay_t<decltype(function(std::forward<Arguments>(arguments)...))> result{};
+    typename std::decay<decltype(function(std::forward<Arguments>(arguments)...))>::type result{};
     if (group.thread_rank() == 0) result = function(std::forward<Arguments>(arguments)...);
     return group.shfl(result, 0);
 }

@@ -1,6 +1,10 @@
 // __nv_bfloat16 and __nv_bfloat162: 16-bit floats with a float's range and 7 bits of fraction.
 #pragma once
 
+#if !defined(CUDA_EMU_NVCC) && !defined(__clang_analyzer__)
+#pragma GCC system_header  // as in cuda_runtime.h
+#endif
+
 #define __CUDA_BF16_H__
 #define __CUDA_BF16_TYPES_EXIST__
 

@@ -1,6 +1,10 @@
 // half and half2: 16-bit floats with 10 bits of fraction.
 #pragma once
 
+#if !defined(CUDA_EMU_NVCC) && !defined(__clang_analyzer__)
+#pragma GCC system_header  // as in cuda_runtime.h
+#endif
+
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 

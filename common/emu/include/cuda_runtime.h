@@ -1,6 +1,11 @@
 // Stands in for the toolkit's header of this name. docs/emulator.md lists what it covers.
 #pragma once
 
+// A program's own choice of warnings and of language is not held against these headers.
+#if !defined(CUDA_EMU_NVCC) && !defined(__clang_analyzer__)
+#pragma GCC system_header
+#endif
+
 #define CUDA_STARTER_EMULATOR 1
 #define __CUDA_RUNTIME_H__  // the toolkit's include guard, which NVIDIA's helper headers test
 
@@ -12,10 +17,14 @@ CUDA_EMU_BOTH_SIDES_BEGIN
 #include "cuda_emu/api.h"
 #include "cuda_emu/arrays.h"
 #include "cuda_emu/graphs.h"
-#include "cuda_emu/kernels.h"
+#include "cuda_emu/kernel_calls.h"
 #include "cuda_emu/texture_objects.h"
 #include "cuda_emu/types.h"
 #include "cuda_emu/vectors.h"
+
+#ifdef __cplusplus
+#include "cuda_emu/kernels.h"
+#endif
 
 #ifdef __CUDACC__
 #include "cuda_emu/atomics.h"

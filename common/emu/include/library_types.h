@@ -3,7 +3,11 @@
 
 #define __LIBRARY_TYPES_H__
 
-enum cudaDataType_t {
+#include "cuda_emu/language.h"
+
+CUDA_EMU_C_BEGIN
+
+typedef enum cudaDataType_t {
     CUDA_R_32F = 0,
     CUDA_R_64F = 1,
     CUDA_R_16F = 2,
@@ -20,8 +24,14 @@ enum cudaDataType_t {
     CUDA_C_32U = 13,
     CUDA_R_16BF = 14,
     CUDA_C_16BF = 15,
-};
-using cudaDataType = cudaDataType_t;
+} cudaDataType_t;
+typedef cudaDataType_t cudaDataType;
 
-enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
-using libraryPropertyType = libraryPropertyType_t;
+typedef enum libraryPropertyType_t {
+    MAJOR_VERSION,
+    MINOR_VERSION,
+    PATCH_LEVEL
+} libraryPropertyType_t;
+typedef libraryPropertyType_t libraryPropertyType;
+
+CUDA_EMU_C_END

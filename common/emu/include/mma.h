@@ -36,8 +36,8 @@ struct b1;
 template <typename Use, int M, int N, int K, typename T, typename Order = void>
 class fragment {
     template <typename... Types>
-    static constexpr bool kIsOf = (std::is_same_v<T, Types> || ...);
-    static constexpr bool kIsAccumulator = std::is_same_v<Use, accumulator>;
+    static constexpr bool kIsOf = (std::is_same<T, Types>::value || ...);
+    static constexpr bool kIsAccumulator = std::is_same<Use, accumulator>::value;
     static constexpr bool kIsUsual =
         K == 16 && ((M == 16 && N == 16) || (M == 32 && N == 8) || (M == 8 && N == 32)) &&
         (kIsAccumulator ? kIsOf<__half, float, int>
@@ -53,19 +53,19 @@ class fragment {
         "wmma has no such fragment. For half, __nv_bfloat16 and 8-bit integers the shapes "
         "are 16x16x16, 32x8x16 and 8x32x16, for precision::tf32 16x16x8, and for double "
         "8x8x4. An accumulator is of half, float, int or double");
-    static_assert(kIsAccumulator
-                      ? std::is_void_v<Order>
-                      : std::is_same_v<Order, row_major> || std::is_same_v<Order, col_major>,
+    static_assert(kIsAccumulator ? std::is_void<Order>::value
+                                 : std::is_same<Order, row_major>::value ||
+                                       std::is_same<Order, col_major>::value,
                   "matrix_a and matrix_b need row_major or col_major, and an accumulator neither");
 
   public:
     using element_type = T;
     using storage_element_type =
-        std::conditional_t<kIsOf<precision::tf32> || kIsExperimental, float, T>;
+        typename std::conditional<kIsOf<precision::tf32> || kIsExperimental, float, T>::type;
 
     static constexpr cuda_emu::tiles::Layout kLayout =
         kIsAccumulator ? cuda_emu::tiles::layout_of_accumulator(M, N)
-        : std::is_same_v<Use, matrix_a>
+        : std::is_same<Use, matrix_a>::value
             ? cuda_emu::tiles::layout_of_a(M, K, sizeof(storage_element_type))
             : cuda_emu::tiles::layout_of_b(N, K, sizeof(storage_element_type));
 
@@ -86,24 +86,24 @@ CUDA_EMU_INLINE void fill_fragment(
 }
 
 template <typename Use, int M, int N, int K, typename T, typename Order>
-CUDA_EMU_INLINE std::enable_if_t<!std::is_same_v<Use, accumulator>> load_matrix_sync(
-    fragment<Use, M, N, K, T, Order>& f,
-    const typename fragment<Use, M, N, K, T, Order>::storage_element_type* memory, unsigned ldm,
-    cuda_emu::Site site = {}) {
-    constexpr bool kIsRowMajor = std::is_same_v<Order, row_major>;
+CUDA_EMU_INLINE typename std::enable_if<!std::is_same<Use, accumulator>::value>::type
+load_matrix_sync(fragment<Use, M, N, K, T, Order>& f,
+                 const typename fragment<Use, M, N, K, T, Order>::storage_element_type* memory,
+                 unsigned ldm, cuda_emu::Site site = {}) {
+    constexpr bool kIsRowMajor = std::is_same<Order, row_major>::value;
     f = cuda_emu::tiles::load<fragment<Use, M, N, K, T, Order>>(memory, ldm, kIsRowMajor, site);
 }
 
 template <int M, int N, int K, typename T>
 CUDA_EMU_INLINE void load_matrix_sync(fragment<accumulator, M, N, K, T>& f,
-                                      const std::common_type_t<T>* memory, unsigned ldm,
-                                      layout_t layout, cuda_emu::Site site = {}) {
+                                      const typename std::common_type<T>::type* memory,
+                                      unsigned ldm, layout_t layout, cuda_emu::Site site = {}) {
     f = cuda_emu::tiles::load<fragment<accumulator, M, N, K, T>>(memory, ldm,
                                                                  layout == mem_row_major, site);
 }
 
 template <int M, int N, int K, typename T>
-CUDA_EMU_INLINE void store_matrix_sync(std::common_type_t<T>* memory,
+CUDA_EMU_INLINE void store_matrix_sync(typename std::common_type<T>::type* memory,
                                        const fragment<accumulator, M, N, K, T>& f, unsigned ldm,
                                        layout_t layout, cuda_emu::Site site = {}) {
     cuda_emu::tiles::store(memory, f, ldm, layout == mem_row_major, site);
@@ -116,12 +116,12 @@ CUDA_EMU_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d,
                               const fragment<matrix_b, M, N, K, T, OrderB>& b,
                               const fragment<accumulator, M, N, K, C>& c, bool satf = false,
                               cuda_emu::Site site = {}) {
-    static_assert(std::is_integral_v<T> == std::is_integral_v<C> &&
-                      std::is_integral_v<T> == std::is_integral_v<D>,
+    static_assert(std::is_integral<T>::value == std::is_integral<C>::value &&
+                      std::is_integral<T>::value == std::is_integral<D>::value,
                   "integers need accumulators of int, and floats cannot have them");
-    static_assert(
-        !std::is_same_v<T, __nv_bfloat16> || (std::is_same_v<C, float> && std::is_same_v<D, float>),
-        "__nv_bfloat16 needs accumulators of float");
+    static_assert(!std::is_same<T, __nv_bfloat16>::value ||
+                      (std::is_same<C, float>::value && std::is_same<D, float>::value),
+                  "__nv_bfloat16 needs accumulators of float");
     const auto own_a = a;
     const auto own_b = b;
     const auto own_c = c;

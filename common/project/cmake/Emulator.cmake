@@ -1,30 +1,18 @@
-# Builds programs for the CPU emulator, through the same rewriter as make.
+# Builds for the CPU emulator. On Linux its nvcc is CMake's compiler for CUDA, as NVIDIA's is for a GPU.
+# Elsewhere CMake takes no such compiler, so that nvcc stands in front of the C++ compiler instead.
 
-function(cuda_starter_emulator_folder out)
-  get_filename_component(folder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../emu" ABSOLUTE)
-  set(${out} "${folder}" PARENT_SCOPE)
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/EmulatorToolkit.cmake")
 
-# The rewriter runs during the build, so it is for this machine even if the programs are not.
-function(cuda_starter_add_rewriter emu)
-  if(CMAKE_CROSSCOMPILING)
-    find_program(BUILD_COMPILER NAMES c++ g++ clang++ NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-    set(program "${CMAKE_CURRENT_BINARY_DIR}/cuda_emu_host_rewriter")
-    add_custom_command(OUTPUT "${program}" DEPFILE "${program}.d"
-      COMMAND "${BUILD_COMPILER}" -std=c++17 -Og -MMD -MF "${program}.d" "${emu}/rewriter/main.cpp" -o "${program}" VERBATIM)
-    add_custom_target(cuda_emu_rewriter DEPENDS "${program}")
-  else()
-    set(program "$<TARGET_FILE:cuda_emu_rewriter>")
-    add_executable(cuda_emu_rewriter "${emu}/rewriter/main.cpp")
-    target_compile_features(cuda_emu_rewriter PRIVATE cxx_std_17)
-    target_compile_options(cuda_emu_rewriter PRIVATE -Og -g0)
-    cuda_starter_need_no_dll(cuda_emu_rewriter)
+function(cuda_starter_is_emulator nvcc out)
+  get_filename_component(toolkit "${nvcc}/../.." ABSOLUTE)
+  set(${out} FALSE PARENT_SCOPE)
+  if(nvcc AND IS_DIRECTORY "${toolkit}/include/cuda_emu")
+    set(${out} TRUE PARENT_SCOPE)
   endif()
-  set_target_properties(cuda_emu_rewriter PROPERTIES CUDA_STARTER_PROGRAM "${program}")
 endfunction()
 
-# The runtime, or a header, stands in for each of these libraries, so the targets are empty.
-# find_package(CUDAToolkit) is sent to a file that is empty too.
+# For where CMake cannot find them by the compiler. The runtime, or a header, stands in for each of these
+# libraries, so the targets are empty. find_package(CUDAToolkit) is sent to a file that is empty too.
 function(cuda_starter_add_stand_in_libraries)
   foreach(name IN ITEMS toolkit cudart cudart_static cuda_driver cublas cublas_static cublasLt cublasLt_static
                         culibos curand curand_static nvToolsExt nvtx3)
@@ -36,7 +24,8 @@ function(cuda_starter_add_stand_in_libraries)
   file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/CUDAToolkitConfigVersion.cmake" "set(PACKAGE_VERSION_COMPATIBLE TRUE)\n")
 endfunction()
 
-function(cuda_starter_add_emulator)
+# Sets cuda_starter_emulator to its nvcc, and cuda_starter_thrust to that one's option for Thrust.
+macro(cuda_starter_enable_emulator)
   if(WIN32 AND NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     message(FATAL_ERROR
       "On Windows, the emulator works only with MinGW's g++, and this toolchain has ${CMAKE_CXX_COMPILER}. "
@@ -44,72 +33,78 @@ function(cuda_starter_add_emulator)
       "  cmake --preset emurelease --fresh -G \"MinGW Makefiles\" -DCMAKE_CXX_COMPILER=g++")
   endif()
   message(STATUS "Kernels are emulated on the CPU; no GPU is used")
-  cuda_starter_emulator_folder(emu)
-  cuda_starter_add_rewriter("${emu}")
-  cuda_starter_add_stand_in_libraries()
-
-  add_library(cuda_emu_runtime OBJECT "${emu}/runtime/hot.cpp" "${emu}/runtime/cold.cpp")
-  target_compile_features(cuda_emu_runtime PRIVATE cxx_std_17)
-  # As in emu.mk, whatever the configuration: a debugger has no business in these.
-  set_source_files_properties("${emu}/runtime/hot.cpp" PROPERTIES
-    COMPILE_OPTIONS "-O1;-g0;-foptimize-sibling-calls;-fno-exceptions")
-  set_source_files_properties("${emu}/runtime/cold.cpp" PROPERTIES COMPILE_OPTIONS "-Og;-g0")
-  if(WIN32)
-    # A program gets as much stack as on Linux, and finds its source lines with no MinGW on PATH.
-    target_link_options(cuda_emu_runtime INTERFACE "LINKER:--stack,8388608")
-    if(CMAKE_ADDR2LINE AND NOT CMAKE_CROSSCOMPILING)
-      target_compile_definitions(cuda_emu_runtime PRIVATE "CUDA_EMU_ADDR2LINE=\"${CMAKE_ADDR2LINE}\"")
+  set(cuda_starter_emulator "${CUDA_STARTER_GIVEN_EMULATOR}")
+  if(NOT cuda_starter_emulator)
+    cuda_starter_build_emulator("${CMAKE_BINARY_DIR}/emulator" cuda_starter_emulator)
+    if(cuda_starter_found_nvcc)
+      file(REAL_PATH "${cuda_starter_found_nvcc}" cuda_starter_thrust)
+      get_filename_component(cuda_starter_thrust "${cuda_starter_thrust}/../.." ABSOLUTE)
+      string(PREPEND cuda_starter_thrust --thrust-from=)
     endif()
   endif()
+  # A build folder that has NVIDIA's nvcc already cannot change its compiler.
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING AND (NOT CMAKE_CUDA_COMPILER OR CMAKE_CUDA_COMPILER STREQUAL cuda_starter_emulator))
+    set(CMAKE_CUDA_COMPILER "${cuda_starter_emulator}")
+    set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+    enable_language(CUDA)
+    set(cuda_starter_has_cuda_language TRUE)
+  else()
+    cuda_starter_add_stand_in_libraries()
+  endif()
+endmacro()
 
-  # Xcode refuses a source whose name depends on the configuration, so all of them share their
-  # objects. Those depend on this file, which changes when the configuration does.
-  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/emulated/$<CONFIG>.config" CONTENT "$<CONFIG>")
-  add_custom_target(cuda_emu_configuration BYPRODUCTS "${CMAKE_BINARY_DIR}/emulated/configuration"
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "$<CONFIG>.config" configuration
-    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}/emulated" COMMENT "Noting the configuration" VERBATIM)
+# What a target has in a property for CUDA alone, which CMake passes over in a file that it takes for C++.
+function(cuda_starter_words_for_cuda target property prefix out)
+  get_property(text TARGET ${target} PROPERTY ${property})
+  set(start "[$]<[$]<COMPILE_LANGUAGE:CUDA>:")
+  set(words "")
+  while(text MATCHES "${start}(([^<>]|<([^<>]|<[^<>]*>)*>)*)>")
+    string(REPLACE "${CMAKE_MATCH_0}" "" text "${text}")
+    list(APPEND words ${CMAKE_MATCH_1})
+  endwhile()
+  list(TRANSFORM words PREPEND "${prefix}")
+  if(text MATCHES "COMPILE_LANG[^>]*CUDA")
+    message(WARNING "Here the emulator takes ${property} for CUDA only in the form $<$<COMPILE_LANGUAGE:CUDA>:...>, and not: ${text}")
+  endif()
+  set(${out} ${${out}} ${words} PARENT_SCOPE)
 endfunction()
 
-function(cuda_starter_emulate target sources)
-  cuda_starter_emulator_folder(emu)
-  get_target_property(rewriter cuda_emu_rewriter CUDA_STARTER_PROGRAM)
-  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-  separate_arguments(options NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
-  if(IS_DIRECTORY "${CMAKE_OSX_SYSROOT}")
-    list(APPEND options -isysroot "${CMAKE_OSX_SYSROOT}")
-  endif()
-  cuda_starter_find_nvcc(nvcc OPTIONAL)  # for its Thrust
-  if(nvcc)
-    file(REAL_PATH "${nvcc}" nvcc)
-    list(APPEND options "--nvcc=${nvcc}")
-  endif()
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/emulated/${target}")
-  # Xcode links no target for which it has compiled nothing itself.
-  file(CONFIGURE OUTPUT "${folder}/empty.cpp" CONTENT "")
-  target_sources(${target} PRIVATE "${folder}/empty.cpp")
-  add_dependencies(${target} cuda_emu_rewriter cuda_emu_configuration)
-
-  foreach(source IN LISTS sources)
-    # The name is short, since Windows limits a path to 260 characters.
-    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${source}")
-    get_filename_component(stem "${source}" NAME)
-    string(MAKE_C_IDENTIFIER "${stem}" stem)
-    string(MD5 hash "${name}")
-    string(SUBSTRING ${hash} 0 8 hash)
-    set(object "${folder}/${stem}-${hash}.o")
-    set(optimize -Og)
-    if(source MATCHES "[.]cu$")
-      set(optimize -O1)
+# It runs last of all, when the target has its options.
+function(cuda_starter_put_nvcc_in_front target)
+  set(launcher "${cuda_starter_emulator}" ${cuda_starter_thrust} -forward-unknown-to-host-compiler)
+  if(NOT cuda_starter_has_cuda_language)
+    separate_arguments(options NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+    cuda_starter_words_for_cuda(${target} COMPILE_OPTIONS "" options)
+    cuda_starter_words_for_cuda(${target} COMPILE_DEFINITIONS -D options)
+    get_property(standard TARGET ${target} PROPERTY CUDA_STANDARD)
+    if(standard GREATER 17 AND standard LESS 98)
+      list(APPEND options -std=c++${standard})
     endif()
-    add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d"
-      COMMAND "${rewriter}" "${emu}/include" "${source}" "${object}" "${object}.d" "${object}"
-        "${CMAKE_CXX_COMPILER}" -std=c++17 "$<IF:$<CONFIG:Debug>,-g,${optimize};-g1>" ${options}
-        "-I$<JOIN:${includes},;-I>" "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
-      DEPENDS "${source}" "${rewriter}" "${CMAKE_BINARY_DIR}/emulated/configuration"
-      COMMENT "Emulating ${name}" COMMAND_EXPAND_LISTS VERBATIM)
-    target_sources(${target} PRIVATE "${object}")
-  endforeach()
-  set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY TRUE)  # still listed in an IDE
-  target_link_libraries(${target} PRIVATE cuda_emu_runtime)
+    list(APPEND launcher ${options})
+  endif()
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER ${launcher} --in-place-of)
+  set_property(TARGET ${target} PROPERTY CXX_LINKER_LAUNCHER "${cuda_starter_emulator}" --in-place-of)
+
+  # Xcode takes no launcher, but any program may be its compiler.
+  if(APPLE)
+    string(REPLACE "'" "'\\''" words "${launcher};--in-place-of;${CMAKE_CXX_COMPILER}")
+    set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}-$<CONFIG>-compiler")
+    file(GENERATE OUTPUT "${script}" CONTENT "#!/bin/sh\nexec '$<JOIN:${words},' '>' \"$@\"\n" TARGET ${target}
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    foreach(tool IN ITEMS CC CXX LD LDPLUSPLUS)
+      set_property(TARGET ${target} PROPERTY XCODE_ATTRIBUTE_${tool} "${script}")
+    endforeach()
+  endif()
+endfunction()
+
+# The C++ files go through the emulator's nvcc everywhere, since the checks must see host code too.
+function(cuda_starter_emulate target cuda_sources)
+  set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE CXX)
+  if(cuda_starter_has_cuda_language)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_starter_thrust}>")
+  elseif(cuda_sources)
+    set_source_files_properties(${cuda_sources} PROPERTIES LANGUAGE CXX)
+  endif()
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL cuda_starter_put_nvcc_in_front [[${target}]])")
 endfunction()

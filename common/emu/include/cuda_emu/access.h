@@ -3,8 +3,7 @@
 
 #include <cstddef>
 
-// For a function that stands for one instruction, so that messages name its caller's line.
-#define CUDA_EMU_INLINE __attribute__((always_inline)) inline
+#include "language.h"
 
 // Each host thread that runs blocks has its own. An editor's clang allows no such thing in a
 // kernel.
@@ -12,6 +11,15 @@
 #define CUDA_EMU_PER_THREAD
 #else
 #define CUDA_EMU_PER_THREAD __thread
+#endif
+
+// runtime/base/per_thread.h says why the size matters.
+#if defined(__ELF__) && !defined(__CUDA__)
+#define CUDA_EMU_SMALL_PER_THREAD __attribute__((tls_model("initial-exec"))) __thread
+#define CUDA_EMU_LARGE_PER_THREAD __attribute__((tls_model("global-dynamic"))) __thread
+#else
+#define CUDA_EMU_SMALL_PER_THREAD CUDA_EMU_PER_THREAD
+#define CUDA_EMU_LARGE_PER_THREAD CUDA_EMU_PER_THREAD
 #endif
 
 namespace cuda_emu {

@@ -15,7 +15,7 @@ atomically(T* address, T a, T b, Change change, AccessKind kind, bool block_scop
     __atomic_load(address, &old, __ATOMIC_SEQ_CST);
     for (;;) {
         T wanted = change(old, a, b);
-        if ((std::is_integral_v<T> && wanted == old) ||
+        if ((std::is_integral<T>::value && wanted == old) ||
             __atomic_compare_exchange(address, &old, &wanted, true, __ATOMIC_SEQ_CST,
                                       __ATOMIC_SEQ_CST))
             break;
@@ -27,7 +27,7 @@ atomically(T* address, T a, T b, Change change, AccessKind kind, bool block_scop
 // Signed sums wrap, as on a GPU.
 template <typename T>
 T wrapping_sum(T a, T b) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_integral<T>::value) {
         return static_cast<T>(static_cast<unsigned long long>(a) +
                               static_cast<unsigned long long>(b));
     } else {

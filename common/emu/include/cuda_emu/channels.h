@@ -3,22 +3,29 @@
 
 #include "vectors.h"
 
-enum cudaChannelFormatKind : int {
+CUDA_EMU_C_BEGIN
+
+typedef enum cudaChannelFormatKind CUDA_EMU_OF_INT {
     cudaChannelFormatKindSigned,
     cudaChannelFormatKindUnsigned,
     cudaChannelFormatKindFloat,
     cudaChannelFormatKindNone
-};
+} cudaChannelFormatKind;
 
-struct cudaChannelFormatDesc {
+typedef struct cudaChannelFormatDesc {
     int x, y, z, w;  // the bits of each channel
     cudaChannelFormatKind f;
-};
+} cudaChannelFormatDesc;
 
-constexpr cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
-                                                      cudaChannelFormatKind kind) {
-    return {x, y, z, w, kind};
+CUDA_EMU_INLINE cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                            cudaChannelFormatKind kind) {
+    const cudaChannelFormatDesc format = {x, y, z, w, kind};
+    return format;
 }
+
+CUDA_EMU_C_END
+
+#ifdef __cplusplus
 
 namespace cuda_emu {
 
@@ -28,11 +35,11 @@ constexpr cudaChannelFormatDesc channels(int count, int bits, cudaChannelFormatK
 
 template <typename Channel>
 constexpr cudaChannelFormatDesc channels_of(int count) {
-    if (sizeof(Channel) > 4) return channels(0, 0, cudaChannelFormatKindNone);
-    return channels(count, 8 * sizeof(Channel),
-                    Channel(0.5) > 0  ? cudaChannelFormatKindFloat
-                    : Channel(-1) < 1 ? cudaChannelFormatKindSigned
-                                      : cudaChannelFormatKindUnsigned);
+    return sizeof(Channel) > 4 ? channels(0, 0, cudaChannelFormatKindNone)
+                               : channels(count, 8 * sizeof(Channel),
+                                          Channel(0.5) > 0  ? cudaChannelFormatKindFloat
+                                          : Channel(-1) < 1 ? cudaChannelFormatKindSigned
+                                                            : cudaChannelFormatKindUnsigned);
 }
 
 }  // namespace cuda_emu
@@ -77,3 +84,5 @@ constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
 constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
     return cuda_emu::channels(4, 16, cudaChannelFormatKindFloat);
 }
+
+#endif

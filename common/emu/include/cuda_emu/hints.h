@@ -1,31 +1,31 @@
 // Calls that tune a GPU's speed. Here they change no result, but a program can read them back.
 #pragma once
 
-#include <cstddef>
-
 #include "types.h"
 #include "vectors.h"
 
-enum cudaAccessProperty : int {
+CUDA_EMU_C_BEGIN
+
+typedef enum cudaAccessProperty CUDA_EMU_OF_INT {
     cudaAccessPropertyNormal,
     cudaAccessPropertyStreaming,
     cudaAccessPropertyPersisting
-};
-struct cudaAccessPolicyWindow {
+} cudaAccessProperty;
+typedef struct cudaAccessPolicyWindow {
     void* base_ptr;
-    std::size_t num_bytes;
+    size_t num_bytes;
     float hitRatio;
     cudaAccessProperty hitProp;
     cudaAccessProperty missProp;
-};
-enum cudaSynchronizationPolicy : int {
+} cudaAccessPolicyWindow;
+typedef enum cudaSynchronizationPolicy CUDA_EMU_OF_INT {
     cudaSyncPolicyAuto = 1,
     cudaSyncPolicySpin,
     cudaSyncPolicyYield,
     cudaSyncPolicyBlockingSync
-};
+} cudaSynchronizationPolicy;
 
-enum cudaLaunchAttributeID : int {
+typedef enum cudaLaunchAttributeID CUDA_EMU_OF_INT {
     cudaLaunchAttributeIgnore,
     cudaLaunchAttributeAccessPolicyWindow,
     cudaLaunchAttributeCooperative,
@@ -34,8 +34,8 @@ enum cudaLaunchAttributeID : int {
     cudaLaunchAttributeProgrammaticStreamSerialization = 6,
     cudaLaunchAttributePriority = 8,
     cudaLaunchAttributePreferredSharedMemoryCarveout = 14
-};
-union cudaLaunchAttributeValue {
+} cudaLaunchAttributeID;
+typedef union cudaLaunchAttributeValue {
     char pad[64];
     cudaAccessPolicyWindow accessPolicyWindow;
     int cooperative;
@@ -44,19 +44,19 @@ union cudaLaunchAttributeValue {
     int programmaticStreamSerializationAllowed;
     int priority;
     unsigned sharedMemCarveout;
-};
-using cudaStreamAttrID = cudaLaunchAttributeID;
-using cudaStreamAttrValue = cudaLaunchAttributeValue;
+} cudaLaunchAttributeValue;
+typedef cudaLaunchAttributeID cudaStreamAttrID;
+typedef cudaLaunchAttributeValue cudaStreamAttrValue;
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 #define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
 
-using cudaMemPool_t = struct CUmemPoolHandle_st*;
-enum cudaMemPoolAttr : int {
+typedef struct CUmemPoolHandle_st* cudaMemPool_t;
+typedef enum cudaMemPoolAttr CUDA_EMU_OF_INT {
     cudaMemPoolReuseFollowEventDependencies = 1,
     cudaMemPoolReuseAllowOpportunistic,
     cudaMemPoolReuseAllowInternalDependencies,
     cudaMemPoolAttrReleaseThreshold
-};
+} cudaMemPoolAttr;
 
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceFlags(unsigned* flags);
@@ -68,8 +68,8 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
                                    const cudaStreamAttrValue* value);
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    cudaStreamAttrValue* value);
-inline cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
-inline cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cache) {
+CUDA_EMU_INLINE cudaError_t cudaCtxResetPersistingL2Cache(void) { return cudaSuccess; }
+CUDA_EMU_INLINE cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cache) {
     return cudaDeviceSetCacheConfig(cache);
 }
 
@@ -77,10 +77,12 @@ inline cudaError_t cudaThreadSetCacheConfig(cudaFuncCache cache) {
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device);
 cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value);
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, std::size_t bytes_to_keep);
-inline cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t bytes_to_keep);
+CUDA_EMU_INLINE cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
     return cudaDeviceGetDefaultMemPool(pool, device);
 }
 
-inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
-inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+CUDA_EMU_INLINE cudaError_t cudaProfilerStart(void) { return cudaSuccess; }
+CUDA_EMU_INLINE cudaError_t cudaProfilerStop(void) { return cudaSuccess; }
+
+CUDA_EMU_C_END

@@ -106,10 +106,10 @@ inline double __hiloint2double(int high, int low) {
     CUDA_EMU_INLINE T name(const T* address) { \
         return *address;                       \
     }
-#define CUDA_EMU_STORE(name)                                             \
-    template <typename T>                                                \
-    CUDA_EMU_INLINE void name(T* address, std::common_type_t<T> value) { \
-        *address = value;                                                \
+#define CUDA_EMU_STORE(name)                                                          \
+    template <typename T>                                                             \
+    CUDA_EMU_INLINE void name(T* address, typename std::common_type<T>::type value) { \
+        *address = value;                                                             \
     }
 CUDA_EMU_LOAD(__ldg)
 CUDA_EMU_LOAD(__ldca)
@@ -126,6 +126,7 @@ CUDA_EMU_STORE(__stwt)
 // This one fetches anew every time, as a volatile load does.
 template <typename T>
 CUDA_EMU_INLINE T __ldcv(const T* address) {
-    using Loaded = std::conditional_t<std::is_scalar_v<T>, const volatile T, const T>;
+    using Loaded =
+        typename std::conditional<std::is_scalar<T>::value, const volatile T, const T>::type;
     return *static_cast<Loaded*>(address);
 }

@@ -1,34 +1,11 @@
-// The runtime API: calls that take a kernel. Each takes a typed pointer to it, or a void*.
+// The runtime API: calls that take a typed pointer to a kernel. It keeps to C++11.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 #include <utility>
 
-#include "api.h"
-
-#define cudaOccupancyDefault 0
-#define cudaOccupancyDisableCachingOverride 1
-
-// Only nvcc knows a kernel's registers and its static, constant and local memory. Here they are 0.
-struct cudaFuncAttributes {
-    size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
-    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
-    int maxDynamicSharedSizeBytes, preferredShmemCarveout;
-};
-
-struct cudaLaunchAttribute {
-    cudaLaunchAttributeID id;
-    cudaLaunchAttributeValue val;
-};
-struct cudaLaunchConfig_t {
-    dim3 gridDim;
-    dim3 blockDim;
-    size_t dynamicSmemBytes;
-    cudaStream_t stream;
-    cudaLaunchAttribute* attrs;
-    unsigned numAttrs;
-};
+#include "kernel_calls.h"
 
 namespace cuda_emu {
 
@@ -62,25 +39,6 @@ using Caller = bool (*)(const void* kernel, void** arguments);
 
 bool are_host_addresses(void* const* arguments, size_t count);
 
-template <typename Signature>
-struct Calls;
-template <typename... Parameters>
-struct Calls<void(Parameters...)> {
-    static bool call(const void* kernel, void** arguments) {
-        if (!are_host_addresses(arguments, sizeof...(Parameters))) return false;
-        with(kernel, arguments, std::index_sequence_for<Parameters...>());
-        return true;
-    }
-
-  private:
-    template <size_t... I>
-    CUDA_EMU_INLINE static void with(const void* kernel, [[maybe_unused]] void** arguments,
-                                     std::index_sequence<I...> /*indices*/) {
-        reinterpret_cast<void (*)(Parameters...)>(const_cast<void*>(kernel))(
-            *static_cast<std::remove_reference_t<Parameters>*>(arguments[I])...);
-    }
-};
-
 // As a first parameter, it takes the caller's line for a function that has no last one.
 struct ConfigurationAt {
     ConfigurationAt(const cudaLaunchConfig_t* config, Site site = {})
@@ -95,25 +53,8 @@ cudaError_t best_block_size(int* blocks, int* threads, const void* kernel, int m
 
 }  // namespace cuda_emu
 
-// Launches
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                             size_t shared_bytes = 0, cudaStream_t stream = nullptr,
-                             cuda_emu::Site site = {});
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                        size_t shared_bytes = 0, cudaStream_t stream = nullptr,
-                                        cuda_emu::Site site = {});
 cudaError_t cudaLaunchKernelExC(cuda_emu::ConfigurationAt config, const void* kernel,
                                 void** arguments);
-
-// Attributes
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel);
-cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
-
-// Occupancy. Registers and static shared memory are not known, so they limit nothing.
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
-                                                          int threads, size_t shared_bytes);
-cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* shared_bytes, const void* kernel,
-                                                      int blocks, int threads);
 
 template <typename Kernel, typename Sizer>
 cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int* blocks, int* threads,
@@ -183,7 +124,7 @@ cudaError_t cudaLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, v
 template <typename... Parameters, typename... Arguments>
 cudaError_t cudaLaunchKernelEx(cuda_emu::ConfigurationAt config, void (*kernel)(Parameters...),
                                Arguments&&... arguments) {
-    const auto launch = [&](Parameters... converted) {
+    const auto launch = [&](Parameters... converted) -> cudaError_t {
         void* list[] = {const_cast<void*>(cuda_emu::symbol(converted))..., nullptr};
         return cudaLaunchKernelExC(config, cuda_emu::address_of(kernel), list);
     };

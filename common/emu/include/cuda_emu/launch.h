@@ -18,11 +18,11 @@
 // A worker runs one thread at a time, and sets these for it. To the program they are constants,
 // whose reads need no hook.
 #ifdef CUDA_EMU_REWRITING
-extern const CUDA_EMU_PER_THREAD uint3 threadIdx;
-extern const CUDA_EMU_PER_THREAD uint3 blockIdx;
+extern const CUDA_EMU_SMALL_PER_THREAD uint3 threadIdx;
+extern const CUDA_EMU_SMALL_PER_THREAD uint3 blockIdx;
 #else
-extern CUDA_EMU_PER_THREAD uint3 threadIdx;
-extern CUDA_EMU_PER_THREAD uint3 blockIdx;
+extern CUDA_EMU_SMALL_PER_THREAD uint3 threadIdx;
+extern CUDA_EMU_SMALL_PER_THREAD uint3 blockIdx;
 #endif
 extern dim3 blockDim;
 extern dim3 gridDim;
@@ -30,9 +30,10 @@ inline constexpr int warpSize = 32;
 
 // What every `extern __shared__` array refers to.
 #ifdef __APPLE__  // where its symbol would otherwise start with `_`
-extern "C" CUDA_EMU_PER_THREAD char cuda_emu_dynamic_shared[] __asm__("cuda_emu_dynamic_shared");
+extern "C" CUDA_EMU_LARGE_PER_THREAD char cuda_emu_dynamic_shared[] __asm__(
+    "cuda_emu_dynamic_shared");
 #else
-extern "C" CUDA_EMU_PER_THREAD char cuda_emu_dynamic_shared[];
+extern "C" CUDA_EMU_LARGE_PER_THREAD char cuda_emu_dynamic_shared[];
 #endif
 
 #ifdef __CUDA__
@@ -70,7 +71,7 @@ struct Traits {
 
 // The structs that a kernel uses as it does numbers say so.
 template <typename T>
-inline constexpr bool kIsNumber = !std::is_class_v<T>;
+inline constexpr bool kIsNumber = !std::is_class<T>::value;
 
 // A type without its __restrict__, or a function's without that of its parameters.
 template <typename T>
@@ -91,9 +92,10 @@ struct Elements {
     const volatile void* address = nullptr;
     std::size_t struct_alignment = 0;
 };
-template <typename T, std::size_t Alignment = alignof(std::enable_if_t<std::is_object_v<T>, T>)>
+template <typename T, std::size_t Alignment =
+                          alignof(typename std::enable_if<std::is_object<T>::value, T>::type)>
 Elements elements_of(T* pointer) {
-    using Element = typename Unrestricted<std::remove_cv_t<T>>::Type;
+    using Element = typename Unrestricted<typename std::remove_cv<T>::type>::Type;
     return {const_cast<Element*>(pointer), kIsNumber<Element> ? 0 : Alignment};
 }
 inline Elements elements_of(...) { return {}; }
@@ -117,6 +119,32 @@ constexpr unsigned most_threads(unsigned threads = 1024, unsigned /*blocks*/ = 0
                                 unsigned /*cluster*/ = 0) {
     return threads;
 }
+
+template <size_t... I>
+struct Indices {};
+template <size_t Count, size_t... I>
+struct IndicesUpTo : IndicesUpTo<Count - 1, Count - 1, I...> {};
+template <size_t... I>
+struct IndicesUpTo<0, I...> : Indices<I...> {};
+
+template <typename Signature>
+struct Calls;
+template <typename... Parameters>
+struct Calls<void(Parameters...)> {
+    static bool call(const void* kernel, void** arguments) {
+        if (!are_host_addresses(arguments, sizeof...(Parameters))) return false;
+        with(kernel, arguments, IndicesUpTo<sizeof...(Parameters)>());
+        return true;
+    }
+
+  private:
+    template <size_t... I>
+    CUDA_EMU_INLINE static void with(const void* kernel, [[maybe_unused]] void** arguments,
+                                     Indices<I...> /*indices*/) {
+        reinterpret_cast<void (*)(Parameters...)>(const_cast<void*>(kernel))(
+            *static_cast<typename std::remove_reference<Parameters>::type*>(arguments[I])...);
+    }
+};
 
 // Tells the runtime of a kernel before main begins, since a void* to it shows nothing of its type.
 bool enrol(const void* kernel, unsigned most_threads, Caller caller);
@@ -165,7 +193,7 @@ __attribute__((no_sanitize("thread"), noinline)) Body copy_without_hooks(const v
 // The first way lets the compiler keep the arguments in registers.
 template <typename Body>
 __attribute__((flatten)) void run_thread(const void* arguments) {
-    if constexpr (std::is_trivially_copy_constructible_v<Body>) {
+    if constexpr (std::is_trivially_copy_constructible<Body>::value) {
         const Body copy = copy_without_hooks<Body>(arguments);
         Body own = copy;
         own();
@@ -209,23 +237,24 @@ bool declare(const Variable& variable);
 bool is_declared(const volatile void* address);
 
 template <typename T>
-inline constexpr std::size_t kStride = std::is_array_v<T> ? sizeof(std::remove_extent_t<T>) : 0;
+inline constexpr std::size_t kStride =
+    std::is_array<T>::value ? sizeof(typename std::remove_extent<T>::type) : 0;
 
 // Every thread comes here, and the hooks have no business with the record that it fills in.
 template <typename T>
 __attribute__((no_sanitize("thread"), noinline)) bool declare(T& variable, const char* name,
                                                               Space space) {
     if (space == Space::shared && is_declared(__builtin_addressof(variable))) return true;
-    using Row = std::remove_extent_t<T>;
+    using Row = typename std::remove_extent<T>::type;
     Variable record;
     record.address = __builtin_addressof(variable);
     record.bytes = sizeof variable;
     record.name = name;
     record.space = space;
-    record.read_only = std::is_const_v<T>;
+    record.read_only = std::is_const<T>::value;
     record.shape.strides[0] = kStride<T>;
     record.shape.strides[1] = kStride<Row>;
-    record.shape.strides[2] = kStride<std::remove_extent_t<Row>>;
+    record.shape.strides[2] = kStride<typename std::remove_extent<Row>::type>;
     return declare(record);
 }
 

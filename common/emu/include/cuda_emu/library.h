@@ -53,6 +53,9 @@ struct Operand {
 // means that the mistake has been named, the device has failed, and the body must return.
 bool use(const Operand& operand);
 
+// Where a library's list of handles starts. All the shared libraries of a process have the same.
+void** list_of_handles(const char* library);
+
 // Whether host code would fault on this address.
 bool is_device_memory(const void* address);
 

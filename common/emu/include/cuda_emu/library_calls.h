@@ -13,7 +13,11 @@
 #define CUDA_EMU_UNHOOKED __attribute__((no_sanitize("address", "thread", "undefined")))
 
 // For a function that the program calls. Its return address is then in the program's own code.
+#ifdef CUDA_EMU_FOR_C
+#define CUDA_EMU_ENTRY extern "C" __attribute__((noinline))
+#else
 #define CUDA_EMU_ENTRY __attribute__((noinline)) inline
+#endif
 #define CUDA_EMU_INVOCATION (::cuda_emu::Invocation{__func__, __builtin_return_address(0)})
 
 namespace cuda_emu {
@@ -39,7 +43,8 @@ struct Invocation {
 
     template <typename Body>
     cudaError_t enqueue(cudaStream_t stream, const Body& body, bool waits = false) const {
-        static_assert(std::is_trivially_copyable_v<Body>, "the stream keeps it as plain bytes");
+        static_assert(std::is_trivially_copyable<Body>::value,
+                      "the stream keeps it as plain bytes");
         const auto call_body = [](const void* copy) { (*static_cast<const Body*>(copy))(); };
         return run(LibraryCall{function, caller, stream, call_body, &body, sizeof body, waits});
     }
@@ -52,7 +57,7 @@ class Handles {
   public:
     static Object* create() {
         auto* record = new Record{{}, nullptr, false};
-        while (!__atomic_compare_exchange_n(&newest_, &record->older, record, false,
+        while (!__atomic_compare_exchange_n(newest(), &record->older, record, false,
                                             __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) {
         }
         return &record->object;
@@ -82,12 +87,15 @@ class Handles {
     };
 
     static Record* find(const Object* handle) {
-        Record* record = __atomic_load_n(&newest_, __ATOMIC_SEQ_CST);
+        Record* record = __atomic_load_n(newest(), __ATOMIC_SEQ_CST);
         while (record != nullptr && &record->object != handle) record = record->older;
         return record;
     }
 
-    static inline Record* newest_ = nullptr;
+    static Record** newest() {
+        static void** const list = list_of_handles(Object::kLibrary);
+        return reinterpret_cast<Record**>(list);
+    }
 };
 
 }  // namespace cuda_emu

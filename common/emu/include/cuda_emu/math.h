@@ -12,9 +12,10 @@ namespace cuda_emu {
 
 // Of two numbers, in their common type. Any other arguments are left to std::min or the user's.
 template <typename A, typename B>
-using CommonNumber = std::enable_if_t<(std::is_arithmetic_v<A> || std::is_enum_v<A>) &&
-                                          (std::is_arithmetic_v<B> || std::is_enum_v<B>),
-                                      decltype(A() + B())>;
+using CommonNumber =
+    typename std::enable_if<(std::is_arithmetic<A>::value || std::is_enum<A>::value) &&
+                                (std::is_arithmetic<B>::value || std::is_enum<B>::value),
+                            decltype(A() + B())>::type;
 
 constexpr double kPi = 3.14159265358979323846;
 constexpr double kRootOfPi = 1.77245385090551602730;
@@ -67,7 +68,7 @@ double length(int count, const T* values) {
 template <typename A, typename B>
 cuda_emu::CommonNumber<A, B> min(const A& a, const B& b) {
     using T = cuda_emu::CommonNumber<A, B>;
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_floating_point<T>::value) {
         return std::fmin(static_cast<T>(a), static_cast<T>(b));
     } else {
         return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
@@ -76,7 +77,7 @@ cuda_emu::CommonNumber<A, B> min(const A& a, const B& b) {
 template <typename A, typename B>
 cuda_emu::CommonNumber<A, B> max(const A& a, const B& b) {
     using T = cuda_emu::CommonNumber<A, B>;
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_floating_point<T>::value) {
         return std::fmax(static_cast<T>(a), static_cast<T>(b));
     } else {
         return static_cast<T>(b) > static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
@@ -111,7 +112,7 @@ CUDA_EMU_FUNCTION(erfcx, cuda_emu::scaled_erfc(x))
 #undef CUDA_EMU_FUNCTION
 
 template <typename T>
-void sincos(std::common_type_t<T> x, T* sine, T* cosine) {
+void sincos(typename std::common_type<T>::type x, T* sine, T* cosine) {
     *sine = std::sin(x);
     *cosine = std::cos(x);
 }

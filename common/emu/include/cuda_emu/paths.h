@@ -11,9 +11,9 @@ enum class PathMark : unsigned char { enter_loop, enter_unrolled_loop, turn, lea
 
 // To the program it is a constant, whose reads need no hook.
 #ifdef CUDA_EMU_REWRITING
-extern const CUDA_EMU_PER_THREAD bool follows_paths;
+extern const CUDA_EMU_SMALL_PER_THREAD bool follows_paths;
 #else
-extern CUDA_EMU_PER_THREAD bool follows_paths;
+extern CUDA_EMU_SMALL_PER_THREAD bool follows_paths;
 #endif
 
 void hear_mark(PathMark mark);

@@ -3,30 +3,38 @@
 
 #include "arrays.h"
 
-using cudaTextureObject_t = unsigned long long;
-using cudaSurfaceObject_t = unsigned long long;
+CUDA_EMU_C_BEGIN
 
-enum cudaResourceType : int {
+typedef unsigned long long cudaTextureObject_t;
+typedef unsigned long long cudaSurfaceObject_t;
+
+typedef enum cudaResourceType CUDA_EMU_OF_INT {
     cudaResourceTypeArray,
     cudaResourceTypeMipmappedArray,
     cudaResourceTypeLinear,
     cudaResourceTypePitch2D
-};
-enum cudaTextureAddressMode : int {
+} cudaResourceType;
+typedef enum cudaTextureAddressMode CUDA_EMU_OF_INT {
     cudaAddressModeWrap,
     cudaAddressModeClamp,
     cudaAddressModeMirror,
     cudaAddressModeBorder
-};
-enum cudaTextureFilterMode : int { cudaFilterModePoint, cudaFilterModeLinear };
-enum cudaTextureReadMode : int { cudaReadModeElementType, cudaReadModeNormalizedFloat };
-enum cudaSurfaceBoundaryMode : int {
+} cudaTextureAddressMode;
+typedef enum cudaTextureFilterMode CUDA_EMU_OF_INT {
+    cudaFilterModePoint,
+    cudaFilterModeLinear
+} cudaTextureFilterMode;
+typedef enum cudaTextureReadMode CUDA_EMU_OF_INT {
+    cudaReadModeElementType,
+    cudaReadModeNormalizedFloat
+} cudaTextureReadMode;
+typedef enum cudaSurfaceBoundaryMode CUDA_EMU_OF_INT {
     cudaBoundaryModeZero,
     cudaBoundaryModeClamp,
     cudaBoundaryModeTrap
-};
+} cudaSurfaceBoundaryMode;
 
-struct cudaResourceDesc {
+typedef struct cudaResourceDesc {
     cudaResourceType resType;
     union {
         struct {
@@ -44,9 +52,9 @@ struct cudaResourceDesc {
         } pitch2D;
     } res;
     unsigned flags;
-};
+} cudaResourceDesc;
 
-struct cudaTextureDesc {
+typedef struct cudaTextureDesc {
     cudaTextureAddressMode addressMode[3];
     cudaTextureFilterMode filterMode;
     cudaTextureReadMode readMode;
@@ -59,19 +67,21 @@ struct cudaTextureDesc {
     float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
     int disableTrilinearOptimization;
     int seamlessCubemap;
-};
+} cudaTextureDesc;
 
 // Views are not emulated, so `view` is null.
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
-                                    const cudaTextureDesc* sampling, const void* view,
-                                    cuda_emu::Site site = {});
+CUDA_EMU_WITH_SITE(cudaCreateTextureObject, cudaTextureObject_t* texture,
+                   const cudaResourceDesc* resource, const cudaTextureDesc* sampling,
+                   const void* view);
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
 cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,
                                              cudaTextureObject_t texture);
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture);
 
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource,
-                                    cuda_emu::Site site = {});
+CUDA_EMU_WITH_SITE(cudaCreateSurfaceObject, cudaSurfaceObject_t* surface,
+                   const cudaResourceDesc* resource);
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
 cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource,
                                              cudaSurfaceObject_t surface);
+
+CUDA_EMU_C_END

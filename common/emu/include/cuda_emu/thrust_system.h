@@ -29,7 +29,7 @@ struct par_t;
 
 template <typename Derived>
 struct execution_policy : cpp::execution_policy<Derived> {
-    static_assert(std::is_same_v<Derived, tag> || std::is_same_v<Derived, detail::par_t>,
+    static_assert(std::is_same<Derived, tag>::value || std::is_same<Derived, detail::par_t>::value,
                   "the CPU emulator does not support execution policies of your own");
     using tag_type = tag;
 };
@@ -67,7 +67,7 @@ void free(execution_policy<Derived>& /*policy*/, Pointer memory) {
 // A GPU reduces in a tree. One long sum of floats would lose far more, so this halves the range
 // until it is short. transform_reduce and inner_product come here too.
 template <typename Derived, typename Iterator, typename T, typename Operator,
-          typename = std::enable_if_t<std::is_floating_point_v<T>>>
+          typename = typename std::enable_if<std::is_floating_point<T>::value>::type>
 T reduce(execution_policy<Derived>& policy, Iterator first, Iterator last, T start,
          Operator combine) {
     if (last - first <= 32) {

@@ -1,10 +1,9 @@
 // The types and constants of the runtime API, with the toolkit's numbers.
 #pragma once
 
-#include <cstddef>
-
 #include "attribute_table.h"
 #include "error_table.h"
+#include "language.h"
 
 #define CUDART_VERSION 13000
 #define __CUDART_API_VERSION CUDART_VERSION
@@ -16,55 +15,57 @@
 #define __VECTOR_TYPES_H__
 #define __VECTOR_FUNCTIONS_H__
 
+CUDA_EMU_C_BEGIN
+
 #define CUDA_EMU_ROW(name, code, text) cudaError##name = (code),
-enum cudaError : int { cudaSuccess = 0, CUDA_EMU_ERRORS(CUDA_EMU_ROW) };
+typedef enum cudaError CUDA_EMU_OF_INT { cudaSuccess = 0, CUDA_EMU_ERRORS(CUDA_EMU_ROW) } cudaError;
 #undef CUDA_EMU_ROW
-using cudaError_t = cudaError;
+typedef cudaError cudaError_t;
 
 #define CUDA_EMU_ROW(name, number, value) cudaDevAttr##name = (number),
-enum cudaDeviceAttr : int { CUDA_EMU_ATTRIBUTES(CUDA_EMU_ROW) };
+typedef enum cudaDeviceAttr CUDA_EMU_OF_INT { CUDA_EMU_ATTRIBUTES(CUDA_EMU_ROW) } cudaDeviceAttr;
 #undef CUDA_EMU_ROW
 
-enum cudaMemcpyKind : int {
+typedef enum cudaMemcpyKind CUDA_EMU_OF_INT {
     cudaMemcpyHostToHost,
     cudaMemcpyHostToDevice,
     cudaMemcpyDeviceToHost,
     cudaMemcpyDeviceToDevice,
     cudaMemcpyDefault
-};
-enum cudaMemoryType {
+} cudaMemcpyKind;
+typedef enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
     cudaMemoryTypeHost,
     cudaMemoryTypeDevice,
     cudaMemoryTypeManaged
-};
-enum cudaComputeMode {
+} cudaMemoryType;
+typedef enum cudaComputeMode {
     cudaComputeModeDefault,
     cudaComputeModeExclusive,
     cudaComputeModeProhibited,
     cudaComputeModeExclusiveProcess
-};
-enum cudaFuncCache {
+} cudaComputeMode;
+typedef enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
     cudaFuncCachePreferL1,
     cudaFuncCachePreferEqual
-};
-enum cudaFuncAttribute {
+} cudaFuncCache;
+typedef enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout
-};
-enum cudaSharedCarveout {
+} cudaFuncAttribute;
+typedef enum cudaSharedCarveout {
     cudaSharedmemCarveoutDefault = -1,
     cudaSharedmemCarveoutMaxL1 = 0,
     cudaSharedmemCarveoutMaxShared = 100
-};
-enum cudaSharedMemConfig {
+} cudaSharedCarveout;
+typedef enum cudaSharedMemConfig {
     cudaSharedMemBankSizeDefault,
     cudaSharedMemBankSizeFourByte,
     cudaSharedMemBankSizeEightByte
-};
-enum cudaLimit : int {
+} cudaSharedMemConfig;
+typedef enum cudaLimit CUDA_EMU_OF_INT {
     cudaLimitStackSize,
     cudaLimitPrintfFifoSize,
     cudaLimitMallocHeapSize,
@@ -72,34 +73,34 @@ enum cudaLimit : int {
     cudaLimitDevRuntimePendingLaunchCount,
     cudaLimitMaxL2FetchGranularity,
     cudaLimitPersistingL2CacheSize
-};
-enum cudaDeviceP2PAttr : int {
+} cudaLimit;
+typedef enum cudaDeviceP2PAttr CUDA_EMU_OF_INT {
     cudaDevP2PAttrPerformanceRank = 1,
     cudaDevP2PAttrAccessSupported,
     cudaDevP2PAttrNativeAtomicSupported,
     cudaDevP2PAttrCudaArrayAccessSupported
-};
-enum cudaMemoryAdvise {
+} cudaDeviceP2PAttr;
+typedef enum cudaMemoryAdvise {
     cudaMemAdviseSetReadMostly = 1,
     cudaMemAdviseUnsetReadMostly,
     cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseUnsetPreferredLocation,
     cudaMemAdviseSetAccessedBy,
     cudaMemAdviseUnsetAccessedBy
-};
-enum cudaMemLocationType {
+} cudaMemoryAdvise;
+typedef enum cudaMemLocationType {
     cudaMemLocationTypeInvalid,
     cudaMemLocationTypeDevice,
     cudaMemLocationTypeHost
-};
+} cudaMemLocationType;
 
-using cudaStream_t = struct CUstream_st*;
-using cudaEvent_t = struct CUevent_st*;
-using cudaHostFn_t = void (*)(void* data);
-using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void* data);
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef void (*cudaHostFn_t)(void* data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
 
-#define cudaStreamLegacy (reinterpret_cast<cudaStream_t>(1))
-#define cudaStreamPerThread (reinterpret_cast<cudaStream_t>(2))
+#define cudaStreamLegacy CUDA_EMU_HANDLE(cudaStream_t, 1)
+#define cudaStreamPerThread CUDA_EMU_HANDLE(cudaStream_t, 2)
 #define cudaStreamDefault 0
 #define cudaStreamNonBlocking 1
 #define cudaEventDefault 0
@@ -132,19 +133,19 @@ using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, v
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 
-struct cudaUUID_t {
+typedef struct cudaUUID_t {
     char bytes[16];
-};
+} cudaUUID_t;
 
 // It keeps the fields that CUDA 13 removed, because most tutorials are older.
-struct cudaDeviceProp {
+typedef struct cudaDeviceProp {
     char name[256];
     cudaUUID_t uuid;
     char luid[8];
     unsigned luidDeviceNodeMask;
-    std::size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, texturePitchAlignment,
+    size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, texturePitchAlignment,
         surfaceAlignment;
-    std::size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor,
+    size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor,
         reservedSharedMemPerBlock;
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor;
     int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor,
@@ -173,16 +174,18 @@ struct cudaDeviceProp {
         gpuDirectRDMASupported;
     int sparseCudaArraySupported, deferredMappingCudaArraySupported, unifiedFunctionPointers,
         mpsEnabled;
-};
+} cudaDeviceProp;
 
-struct cudaPointerAttributes {
+typedef struct cudaPointerAttributes {
     cudaMemoryType type;
     int device;
     void* devicePointer;
     void* hostPointer;
-};
+} cudaPointerAttributes;
 
-struct cudaMemLocation {
+typedef struct cudaMemLocation {
     cudaMemLocationType type;
     int id;
-};
+} cudaMemLocation;
+
+CUDA_EMU_C_END

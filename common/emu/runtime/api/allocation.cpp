@@ -96,6 +96,10 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/, Site
     return allocate_for("pinned allocation", pointer, Space::pinned, bytes, site);
 }
 
+cudaError_t cudaMallocHost(void** pointer, size_t bytes, Site site) {
+    return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault, site);
+}
+
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height, Site site) {
     return allocate_rows("cudaMallocPitch", pointer, pitch, {width, height, 1}, site);
 }
@@ -185,7 +189,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     });
 }
 
-cudaError_t cuda_emu::advise_managed(const void* pointer, size_t bytes) {
+cudaError_t cuda_emu_advise_managed(const void* pointer, size_t bytes) {
     return call([&] {
         const Region* region = live_region(pointer);
         require(region != nullptr && region->space == Space::managed &&

@@ -8,9 +8,13 @@ namespace cuda_emu {
 cudaError_t query(CallBody body) {
     if (const Worker* worker = running_worker) {
         const HooksOff off;
-        stop(running_thread_text(*worker) +
-             " called a function of the runtime API that the CPU emulator has only for the host");
+        stop(
+            kUnsupported,
+            running_thread_text(*worker) +
+                " called a function of the runtime API that the CPU emulator has only for the host",
+            worker->grid->name);
     }
+    start_for_call();
     watch_for_faults();
     const Turn turn;
     try {
@@ -29,8 +33,13 @@ cudaError_t call(CallBody body) {
 }
 
 void refuse_mistake(const std::string& message, cudaError_t code) {
-    report_mistake(message);
+    report_mistake(kBadCall, message);
     throw Refusal{code};
+}
+
+void refuse_access(const std::string& message) {
+    report_mistake(kBadAccess, message);
+    throw Refusal{cudaErrorInvalidValue};
 }
 
 void require_device(int index) {

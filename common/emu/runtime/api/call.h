@@ -14,10 +14,18 @@ namespace cuda_emu {
 
 [[noreturn]] void refuse_mistake(const std::string& message,
                                  cudaError_t code = cudaErrorInvalidValue);
+// For a copy with memory that it cannot use.
+[[noreturn]] void refuse_access(const std::string& message);
+
+// A program that only g++ or gcc has compiled does not call cuda_emu_start.
+void start_once(bool is_trial = false);
+void start_for_call();
 
 int attribute(cudaDeviceAttr which);
 void require_device(int index);
 
+// What a null stream stands for.
+inline cudaStream_t default_stream = cudaStreamLegacy;
 Stream& stream_of(cudaStream_t handle);
 void destroy_streams_and_events(int device);
 
@@ -37,7 +45,7 @@ void synchronise_all_devices();
 // Sets this host thread's last error, and returns it.
 cudaError_t record(cudaError_t code);
 // Until the program asks for its last error.
-void count_refused_launch();
+void count_refused_launch(const std::string& reason, Site site, const char* kernel);
 
 // Refers to a lambda. A template in its place would be compiled anew for each function of the API.
 class CallBody {

@@ -24,9 +24,9 @@ char* address_in_symbol(const std::string& function, const void* symbol, size_t 
                         size_t offset) {
     Region& variable = find_symbol(function, symbol);
     if (offset > variable.span.bytes || bytes > variable.span.bytes - offset) {
-        refuse_mistake(format("%s of %zu bytes at offset %zu is too long for %s (%zu bytes)",
-                              function.c_str(), bytes, offset, variable.name.c_str(),
-                              variable.span.bytes));
+        refuse_access(format("%s of %zu bytes at offset %zu is too long for %s (%zu bytes)",
+                             function.c_str(), bytes, offset, variable.name.c_str(),
+                             variable.span.bytes));
     }
     return variable.span.begin + offset;
 }

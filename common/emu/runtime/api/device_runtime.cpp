@@ -55,7 +55,7 @@ ThreadError& error_of_thread(Worker& worker) {
 
 void require_own(const OrderedCall& call, const void* handle, const char* kind, Site site) {
     if (call.handles.live.count(handle) != 0) return;
-    fail_kernel(call.worker,
+    fail_kernel(call.worker, kBadCall,
                 format("%s uses %s at %s that this kernel has not created, or has destroyed: a "
                        "kernel cannot use those of the host or of another kernel",
                        running_thread_text(call.worker).c_str(), kind, text_of(site).c_str()),
@@ -87,7 +87,7 @@ void require_global_memory(Worker& worker, const Grid& child, Site site) {
         const Region* shared = shared_variable_at(worker, address);
         if (shared == nullptr && !worker.slice.is_on_stack(address)) continue;
         fail_kernel(
-            worker,
+            worker, kBadAccess,
             format("%s gives '%s', at %s, a pointer to %s, which another kernel cannot "
                    "reach: pass the value, or use memory from cudaMalloc or malloc",
                    running_thread_text(worker).c_str(), child.name, text_of(site).c_str(),
@@ -139,7 +139,7 @@ void launch_from_kernel(const Kernel& kernel, const Launch& launch) {
         ThreadError& own = error_of_thread(worker);
         own.code = cudaErrorInvalidConfiguration;
         ++own.unread_refusals;
-        ++failures.unread_refusals;
+        count_unread_refusal(refusal, text_of(launch.site), kernel.name);
         return;
     }
     require_global_memory(worker, child, launch.site);
@@ -150,8 +150,10 @@ cudaError_t device_runtime::last_error(bool resets) {
     Worker& worker = *running_worker;
     if (const HooksOff off; worker.errors.empty()) return cudaSuccess;
     ThreadError& own = error_of_thread(worker);
-    failures.unread_refusals -= own.unread_refusals;
-    own.unread_refusals = 0;
+    if (own.unread_refusals > 0) {
+        const OrderedCall call;
+        forgive_refusals(std::exchange(own.unread_refusals, 0));
+    }
     const cudaError_t code = own.code;
     if (resets) own.code = cudaSuccess;
     return code;

@@ -1,6 +1,8 @@
 // The runtime API: error codes.
+#include <optional>
 #include <utility>
 
+#include "../base/source_lines.h"
 #include "call.h"
 
 namespace cuda_emu {
@@ -30,15 +32,19 @@ ErrorWords words_for(cudaError_t error) {
 
 cudaError_t record(cudaError_t code) { return last_error = code; }
 
-void count_refused_launch() {
+void count_refused_launch(const std::string& reason, Site site, const char* kernel) {
     ++unread_refusals;
-    ++failures.unread_refusals;
+    count_unread_refusal(reason, text_of(site), kernel);
 }
 
 }  // namespace cuda_emu
 
 cudaError_t cudaPeekAtLastError() {
-    cuda_emu::failures.unread_refusals -= std::exchange(cuda_emu::unread_refusals, 0);
+    if (const int count = std::exchange(cuda_emu::unread_refusals, 0); count > 0) {
+        std::optional<cuda_emu::Turn> turn;
+        if (!cuda_emu::inside_runtime) turn.emplace();
+        cuda_emu::forgive_refusals(count);
+    }
     return cuda_emu::last_error;
 }
 

@@ -80,7 +80,8 @@ cudaError_t add_recorded(const NodePlace& place, cudaGraphNodeType type, const R
 std::shared_ptr<const Graph> launch_for(const cudaKernelNodeParams* launch, Site site) {
     require(launch != nullptr);
     if (launch->extra != nullptr)
-        stop("the CPU emulator does not support a kernel node's `extra`: use kernelParams");
+        stop(kUnsupported,
+             "the CPU emulator does not support a kernel node's `extra`: use kernelParams");
     Graph parts;
     Node& command = parts.nodes.emplace_back();
     command.action = prepare_launch(

@@ -45,6 +45,12 @@ bool cuda_emu::enrol(const void* kernel, unsigned most_threads, Caller caller) {
     return true;
 }
 
+void cuda_emu::forget_kernels_in(const Span& library) {
+    auto& [functions, wishes] = lasting<Kernels>();
+    functions.erase(functions.lower_bound(library.begin), functions.lower_bound(library.end()));
+    wishes.erase(wishes.lower_bound({library.begin, 0}), wishes.lower_bound({library.end(), 0}));
+}
+
 Function cuda_emu::function_at(const void* kernel) {
     const auto& functions = lasting<Kernels>().functions;
     const auto found = functions.find(kernel);

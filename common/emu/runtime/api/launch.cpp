@@ -83,8 +83,9 @@ void apply(const cudaLaunchAttribute& attribute, Grid& grid, Site site) {
     if (attribute.id != cudaLaunchAttributeClusterDimension) return;
     const uint3& cluster = attribute.val.clusterDim;
     if (cluster.x * cluster.y * cluster.z > 1)
-        stop("the CPU emulator does not support thread block clusters, which the launch at " +
-             text_of(site) + " asks for; this program needs nvcc and a GPU (emu=0)");
+        stop(kUnsupported,
+             "the CPU emulator does not support thread block clusters, which the launch at " +
+                 text_of(site) + " asks for; this program needs nvcc and a GPU (emu=0)");
 }
 
 }  // namespace
@@ -133,14 +134,17 @@ Launch::~Launch() {
     waiting_launch() = outer;
     const HooksOff off;
     if (std::uncaught_exceptions() == 0 && filled == nullptr)
-        report_mistake("the function launched at " + text_of(site) + " is not __global__");
+        report_mistake(kBadLaunch,
+                       "the function launched at " + text_of(site) + " is not __global__");
 }
 
 void run(const Kernel& kernel) {
     if (waiting_launch() == nullptr) {
         const HooksOff off;
-        stop(format("kernel '%s' was called like a function: a launch needs <<<grid, block>>>",
-                    kernel.name));
+        stop(kBadLaunch,
+             format("kernel '%s' was called like a function: a launch needs <<<grid, block>>>",
+                    kernel.name),
+             kernel.name);
     }
     const Launch& launch = *waiting_launch();
     waiting_launch() = launch.outer;
@@ -155,7 +159,7 @@ void run(const Kernel& kernel) {
         if (const std::string refusal = admit(grid, current_device, launch.site);
             !refusal.empty()) {
             note(refusal);
-            count_refused_launch();
+            count_refused_launch(refusal, launch.site, kernel.name);
             throw Refusal{cudaErrorInvalidValue};
         }
         enqueue_kernel(std::move(grid), launch.stream, launch.site);

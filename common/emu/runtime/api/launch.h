@@ -19,6 +19,7 @@ struct Function {
     Caller caller = nullptr;  // null if it is no kernel
 };
 Function function_at(const void* kernel);
+void forget_kernels_in(const Span& library);
 
 // Of dynamic shared memory, as far as cudaFuncSetAttribute has allowed it.
 std::size_t most_dynamic_bytes(const void* kernel, int device);

@@ -1,6 +1,7 @@
 // The calls that the stand-ins for libraries make.
 #include "../../include/cuda_emu/library.h"
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -51,6 +52,12 @@ cudaError_t run(const LibraryCopy& copy) {
     });
 }
 
+void** list_of_handles(const char* library) {
+    std::optional<Turn> turn;
+    if (!inside_runtime) turn.emplace();
+    return &lasting<std::map<std::string, void*>>()[library];
+}
+
 bool is_device_memory(const void* address) {
     const Turn turn;
     const Region* region = find_region(address);
@@ -60,12 +67,13 @@ bool is_device_memory(const void* address) {
 void report_library_mistake(const char* function, const void* caller, const char* what) {
     std::optional<Turn> turn;
     if (!inside_runtime) turn.emplace();  // a routine's body has it already
-    report_mistake(format("at %s, %s %s", line_of(caller).c_str(), function, what));
+    report_mistake(kBadCall, format("at %s, %s %s", line_of(caller).c_str(), function, what));
 }
 
 void note_library_call(const char* function, const void* caller, const char* what) {
     const Turn turn;
-    note_once(format("note: at %s, %s %s", line_of(caller).c_str(), function, what));
+    const std::string& line = line_of(caller);
+    report_doubt(kBadCall, line, format("at %s, %s %s", line.c_str(), function, what));
 }
 
 }  // namespace cuda_emu

@@ -1,22 +1,84 @@
 // What comes before the program's own static objects, so that the verdict and the profile come
-// after their destructors.
+// after their destructors. Also the end of a shared library.
+#include "../../include/cuda_emu/start.h"
+
+#include <atomic>
 #include <cstdio>
-#include <utility>
+#include <cstdlib>
 
-#include "../base/messages.h"
-#include "../base/settings.h"
+#include "../../channel.h"
+#include "../base/sanitizers.h"
+#include "../base/source_lines.h"
 #include "../base/system.h"
+#include "../memory/shared.h"
+#include "../memory/variables.h"
+#include "../queue/schedule.h"
 #include "../tools/profile_file.h"
+#include "launch.h"
 
-// Each of the program's files calls it first of all: see cuda_emu/library_hooks.h.
-extern "C" void cuda_emu_start() {
-    using namespace cuda_emu;
-    static bool has_started = false;
-    if (std::exchange(has_started, true)) return;
-    std::fputs("[emulator] CUDA is emulated on the CPU; no GPU is used.\n", stderr);
-    std::fflush(stderr);
-    settings();  // so that a bad one stops the program before its work
+namespace cuda_emu {
+namespace {
+
+std::atomic<bool> is_exiting{false};
+
+bool start(bool is_trial) {
+    if (!is_trial) {
+        channel::rejoin();
+        if (!channel::is_stderr_captured())
+            std::fputs("[emulator] CUDA is emulated on the CPU; no GPU is used.\n", stderr);
+        std::fflush(stderr);
+        if (!channel::send({channel::Type::program}))
+            refuse_to_run(format("cuda-emu cannot hear this program, which cannot write to %s",
+                                 std::getenv(channel::kFileVariable)));
+    }
+    if (const std::string real = real_runtime_library(); !real.empty() && !is_trial) {
+        note_once("NVIDIA's runtime is loaded too, from " + real +
+                  ", and shares no memory with the emulator. If the program's own code calls it, "
+                  "build that under cuda-emu.");
+    }
+    read_settings(is_trial);  // so that a bad one stops the program before its work
     enlarge_thread_stacks();
     at_every_exit(fail_if_mistaken);
     open_profile();
+    return true;
+}
+
+}  // namespace
+
+void start_once(bool is_trial) { [[maybe_unused]] static const bool has_started = start(is_trial); }
+
+// Only a handler that is added this late runs ahead of the libraries' destructors.
+void start_for_call() {
+    start_once();
+    [[maybe_unused]] static const int is_added = std::atexit([] { is_exiting = true; });
+}
+
+}  // namespace cuda_emu
+
+void cuda_emu_start(unsigned flags, const cuda_emu::Sanitizer* own_sanitizer) {
+    using namespace cuda_emu;
+    const InsideRuntime inside;
+    if (own_sanitizer != nullptr) sanitizer = own_sanitizer;
+    if ((flags & kHasPerThreadDefaultStream) != 0) default_stream = cudaStreamPerThread;
+    if ((flags & kLacksSomeHooks) != 0) sees_every_access = false;
+    add_users_code(__builtin_return_address(0));
+    start_once((flags & kIsTrial) != 0);
+}
+
+// The runtime must keep no address in the library, which another may get next.
+void cuda_emu_unload() {
+    using namespace cuda_emu;
+    if (is_exiting) return;
+    const Span library = shared_library_at(__builtin_return_address(0));
+    if (library.bytes == 0) return;
+    const Turn turn;
+    for (int index = 0; index < settings().devices; ++index) {
+        const Clock work = all_work_of(index);
+        if (run_until_done(work)) work.set_waited_for();
+    }
+    observe_unload();
+    forget_variables_in(library);
+    forget_shared_variables_in(library);
+    forget_kernels_in(library);
+    forget_lines();
 }

@@ -83,7 +83,7 @@ cudaError_t add_callback(const Work& work, const Callback& callback) {
 void name_unreached(const Event& event, const void* call) {
     const std::string& line = line_of(call);
     const std::string& recorded = line_of(event.record);
-    report({"missing wait",
+    report({kMissingWait,
             true,
             {line, recorded},
             "at " + line + ", cudaEventElapsedTime needs the event that was recorded at " +
@@ -97,7 +97,8 @@ void name_unreached(const Event& event, const void* call) {
 }  // namespace
 
 Stream& cuda_emu::stream_of(cudaStream_t handle) {
-    if (handle == nullptr || handle == cudaStreamLegacy) return legacy_stream(current_device);
+    if (handle == nullptr) handle = default_stream;
+    if (handle == cudaStreamLegacy) return legacy_stream(current_device);
     return handle == cudaStreamPerThread ? per_thread_stream(current_device)
                                          : created_stream(handle);
 }
@@ -116,14 +117,25 @@ void cuda_emu::destroy_streams_and_events(int device) {
         i = i->second.device == device ? events.erase(i) : std::next(i);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-    const void* creation = __builtin_return_address(0);
+static cudaError_t create_stream(cudaStream_t* stream, unsigned flags, const void* creation) {
     return call([&] {
         require(flags <= cudaStreamNonBlocking && stream != nullptr);
         const Stream::Kind kind =
             flags == cudaStreamNonBlocking ? Stream::Kind::non_blocking : Stream::Kind::blocking;
         *stream = keep_stream(kind, nullptr, creation);
     });
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+    return create_stream(stream, cudaStreamDefault, __builtin_return_address(0));
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+    return create_stream(stream, flags, __builtin_return_address(0));
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
+    return create_stream(stream, flags, __builtin_return_address(0));
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
@@ -176,6 +188,10 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
     return add_callback(work_of("a host function"), {function, nullptr, stream, data});
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {

@@ -127,9 +127,9 @@ void set_sampling(Texture& texture, const cudaTextureDesc& sampling) {
     require(!normalises || (texture.gives_floats && !holds_floats), cudaErrorInvalidNormSetting);
     if ((sampling.sRGB != 0 && normalises) ||
         (sampling.seamlessCubemap != 0 && filters && texture.geometry == Geometry::cube)) {
-        stop(
-            "the CPU emulator does not support sRGB or seamlessCubemap in a cudaTextureDesc; this "
-            "program needs nvcc and a GPU (emu=0)");
+        stop(kUnsupported,
+             "the CPU emulator does not support sRGB or seamlessCubemap in a cudaTextureDesc; this "
+             "program needs nvcc and a GPU (emu=0)");
     }
     texture.sampling = sampling;
     set_axes(texture);

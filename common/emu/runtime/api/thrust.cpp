@@ -18,10 +18,10 @@ thread_local unsigned nested_thrust_calls = 0;
 // One look serves for a whole chunk, and so cannot tell which bytes the stores will set.
 Span lend_to_thrust(const Access& access, Region& region) {
     if (region.freed || !region.span.holds(access.address, access.bytes)) {
-        stop(format("at %s, Thrust %s %zu bytes %s%s", current_line().c_str(),
-                    stores(access.kind) ? "wrote" : "read", access.bytes,
-                    place_text(access.address, region).c_str(),
-                    region.freed ? ", which was freed (use after free)" : ""));
+        stop(kBadAccess, format("at %s, Thrust %s %zu bytes %s%s", current_line().c_str(),
+                                stores(access.kind) ? "wrote" : "read", access.bytes,
+                                place_text(access.address, region).c_str(),
+                                region.freed ? ", which was freed (use after free)" : ""));
     }
     region.counts_as_set |= stores(access.kind);
     const std::size_t start = region.span.offset_of(access.address) / kChunkBytes * kChunkBytes;
@@ -61,7 +61,7 @@ void* allocate_for_thrust(std::size_t bytes) {
     if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
     const Turn turn;
     if (status != cudaSuccess)
-        stop(format("Thrust cannot go on after %s", cudaGetErrorName(status)));
+        stop(kBadCall, format("Thrust cannot go on after %s", cudaGetErrorName(status)));
     if (Region* region = find_region(memory)) region->name = "the memory that Thrust allocated";
     return memory;
 }

@@ -32,28 +32,28 @@ void check_end(const std::string& role, const void* pointer, size_t bytes, Side 
     Region* region = find_region(pointer);
     if (region == nullptr) {
         if (side != Side::device) return;
-        refuse_mistake(role +
-                       " should be device memory, but is ordinary host memory: check the direction "
-                       "and the order of the pointers");
+        refuse_access(role +
+                      " should be device memory, but is ordinary host memory: check the direction "
+                      "and the order of the pointers");
     }
     if (region->freed)
-        refuse_mistake("use after free: " + role + " is " + region->name + ", which was freed");
+        refuse_access("use after free: " + role + " is " + region->name + ", which was freed");
     if (region->is_array()) {
-        refuse_mistake(role + " is " + region->name +
-                       ", and an array is no pointer: use cudaMemcpy2DToArray, "
-                       "cudaMemcpy2DFromArray or cudaMemcpy3D's dstArray and srcArray");
+        refuse_access(role + " is " + region->name +
+                      ", and an array is no pointer: use cudaMemcpy2DToArray, "
+                      "cudaMemcpy2DFromArray or cudaMemcpy3D's dstArray and srcArray");
     }
     if (region->is_variable && !region->host_may_touch() && !region->address_known) {
-        refuse_mistake(role + " is the host's address of " + region->name +
-                       ": use cudaMemcpyToSymbol or cudaMemcpyFromSymbol");
+        refuse_access(role + " is the host's address of " + region->name +
+                      ": use cudaMemcpyToSymbol or cudaMemcpyFromSymbol");
     }
     if (side == Side::host && !region->host_may_touch()) {
-        refuse_mistake(role + " should be host memory, but is " + region->name +
-                       ": check the direction and the order of the pointers");
+        refuse_access(role + " should be host memory, but is " + region->name +
+                      ": check the direction and the order of the pointers");
     }
     if (!region->span.holds(pointer, bytes)) {
-        refuse_mistake(role + format(" is too small for %zu bytes: it starts ", bytes) +
-                       place_text(pointer, *region));
+        refuse_access(role + format(" is too small for %zu bytes: it starts ", bytes) +
+                      place_text(pointer, *region));
     }
 }
 
@@ -90,7 +90,7 @@ void enqueue_async(Transfer transfer, const Work& work, Stream& stream) {
 }
 
 void enqueue_blocking(const Transfer& transfer, Work work) {
-    Stream& stream = legacy_stream(current_device);
+    Stream& stream = stream_of(nullptr);
     bool crosses_devices = false;
     for (const char* end : {transfer.from, static_cast<const char*>(transfer.to)}) {
         const Region* region = is_on_a_device(end) ? find_region(end) : nullptr;

@@ -1,8 +1,17 @@
-// A variable that each thread has its own copy of, in the system's own storage, where assembly can
-// reach it. MinGW's `__thread` is not there: see windows/thread_locals.cpp.
+// Variables that each thread has its own copy of.
+//
+// Linux has a quick kind of storage for them, but keeps only about a kilobyte of it for libraries
+// that are loaded late, as by Python. And a library has all its variables there or none. So the
+// runtime has only small ones, which are quick. The large ones are in storage.cpp, which becomes a
+// library of its own, and the hooks reach them through pointers.
+//
+// A native one is in the system's own storage, where assembly can reach it. MinGW's `__thread` is
+// not there: see windows/thread_locals.cpp.
 #pragma once
 
 #include <cstdint>
+
+#include "../../include/cuda_emu/access.h"
 
 namespace cuda_emu {
 
@@ -25,7 +34,7 @@ __attribute__((always_inline)) inline T& own_copy(T& variable) {
 
 #else
 
-#define CUDA_EMU_NATIVE_PER_THREAD __thread
+#define CUDA_EMU_NATIVE_PER_THREAD CUDA_EMU_LARGE_PER_THREAD
 
 template <typename T>
 __attribute__((always_inline)) inline T& own_copy(T& variable) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "../../channel.h"
 #include "lasting.h"
 #include "messages.h"
 #include "system.h"
@@ -21,7 +22,7 @@ std::string setting(const char* name, const char* otherwise) {
 bool is_second(const char* name, const char* first, const char* second) {
     const std::string text = setting(name, first);
     if (text != first && text != second)
-        stop(format("%s takes %s or %s; got '%s'", name, first, second, text.c_str()));
+        refuse_to_run(format("%s takes %s or %s; got '%s'", name, first, second, text.c_str()));
     return text == second;
 }
 
@@ -31,7 +32,7 @@ int read_count(const char* name, int most, int otherwise) {
     int count = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
     if (error != std::errc() || *end != '\0' || count < 1 || count > most)
-        stop(format("%s takes a number from 1 to %d; got '%s'", name, most, text.c_str()));
+        refuse_to_run(format("%s takes a number from 1 to %d; got '%s'", name, most, text.c_str()));
     return count;
 }
 
@@ -47,10 +48,18 @@ Settings::Settings()
       threads(
           static_cast<unsigned>(read_count("CUDA_EMU_THREADS", kMostHostThreads, usable_cores()))),
       profile(setting("CUDA_EMU_PROFILE", "")),
+      sends_profile(std::getenv(channel::kProfileVariable) != nullptr),
       reversed(is_second("CUDA_EMU_ORDER", "forward", "reverse")),
       checks(read_checks()),
       strict(is_second("CUDA_EMU_STRICT", "0", "1")) {}
 
 const Settings& settings() { return lasting<Settings>(); }
+
+void read_settings(bool is_trial) { lasting<Settings>().is_trial = is_trial; }
+
+void prefer_strictest_checks() {
+    if (setting("CUDA_EMU_CHECK", "").empty()) lasting<Settings>().checks = Checks::full;
+    if (setting("CUDA_EMU_STRICT", "").empty()) lasting<Settings>().strict = true;
+}
 
 }  // namespace cuda_emu

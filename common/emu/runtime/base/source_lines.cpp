@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
+#include <set>
 #include <vector>
 
 #include "lasting.h"
@@ -14,6 +16,19 @@ namespace {
 struct KnownLines {
     std::map<const void*, std::string> by_address;
 };
+
+// Where each starts. Null stands for the program itself.
+struct UsersModules {
+    std::mutex mutex;
+    std::set<const char*> starts;
+};
+
+// Other code, such as Python's, may have lines too, but not the user's.
+bool is_users_module(const char* start) {
+    UsersModules& users = lasting<UsersModules>();
+    const std::lock_guard lock(users.mutex);
+    return users.starts.empty() ? start == nullptr : users.starts.count(start) > 0;
+}
 
 #ifdef __APPLE__
 
@@ -43,14 +58,22 @@ std::string place_in(const std::string& line) {
 std::vector<std::vector<std::string>> look_up_lines(
     const std::vector<const void*>& return_addresses) {
     std::vector<std::vector<std::string>> places(return_addresses.size());
-    std::size_t index = 0 - kBreaksBeforeFirst;
-    for (const std::string& line : run_line_tool(return_addresses)) {
-        const std::string place = place_in(line);
-        if (is_break(line)) {
-            ++index;
-        } else if (index < places.size() && !place.empty() && place[0] != '?' &&
-                   place.back() != '?') {
-            places[index].push_back(with_slashes(place));
+    std::map<const char*, std::vector<std::size_t>> by_module;
+    for (std::size_t i = 0; i < return_addresses.size(); ++i)
+        by_module[shared_library_at(return_addresses[i]).begin].push_back(i);
+    for (const auto& [start, indices] : by_module) {
+        if (!is_users_module(start)) continue;
+        std::vector<const void*> its_addresses;
+        for (const std::size_t i : indices) its_addresses.push_back(return_addresses[i]);
+        std::size_t index = 0 - kBreaksBeforeFirst;
+        for (const std::string& line : run_line_tool(its_addresses)) {
+            const std::string place = place_in(line);
+            if (is_break(line)) {
+                ++index;
+            } else if (index < indices.size() && !place.empty() && place[0] != '?' &&
+                       place.back() != '?') {
+                places[indices[index]].push_back(with_slashes(place));
+            }
         }
     }
     return places;
@@ -58,9 +81,10 @@ std::vector<std::vector<std::string>> look_up_lines(
 
 bool is_users(const std::string& place) {
     for (const char* library :
-         {"/emu/include/", "/include/thrust/", "/include/cuda/", "/include/cccl/", "/emu/runtime/",
-          "/include/c++/", "/usr/include/", "/libsanitizer/", "helper_math.h:", "/libstdc++-v3/",
-          "mingw32/include/", "/mingw-w64/include/", "/mingw-w64-crt/"}) {
+         {"/emu/include/", "/emulator/include/", "/include/cuda_emu/", "/include/thrust/",
+          "/include/cuda/", "/include/cccl/", "/emu/runtime/", "/include/c++/", "/usr/include/",
+          "/libsanitizer/", "helper_math.h:", "/libstdc++-v3/", "mingw32/include/",
+          "/mingw-w64/include/", "/mingw-w64-crt/"}) {
         if (place.find(library) != std::string::npos) return false;
     }
     return true;
@@ -87,7 +111,17 @@ std::string choose_line(const void* return_address, const std::vector<std::strin
 
 }  // namespace
 
+void add_users_code(const void* address) {
+    const char* start = shared_library_at(address).begin;
+    UsersModules& users = lasting<UsersModules>();
+    const std::lock_guard lock(users.mutex);
+    users.starts.insert(start);
+}
+
+void forget_lines() { lasting<KnownLines>().by_address.clear(); }
+
 std::string text_of(const Site& site) {
+    if (site.file == nullptr) return "an unknown line";
     return shortened(with_slashes(format("%s:%d", site.file, site.line)));
 }
 

@@ -8,6 +8,10 @@
 
 namespace cuda_emu {
 
+// Lines are looked for in the program or the shared library that holds this address.
+void add_users_code(const void* address);
+void forget_lines();
+
 std::string text_of(const Site& site);
 
 // For the address to which a call returns. The first look at each runs another program, so ask

@@ -36,6 +36,7 @@ Span map_stack(std::size_t bytes);
 // ---- Threads ----
 
 int usable_cores();
+bool is_main_thread();
 
 // Linux takes every __shared__ variable out of each new thread's stack. This adds as much
 // again.
@@ -66,8 +67,15 @@ void stop_ticking();
 inline constexpr std::size_t kMostFrames = 32;
 std::vector<const void*> call_stack();
 
-// What addr2line, or atos on macOS, prints about the calls that return to these addresses. It is
-// empty if that tool is missing. The limit is what fits in a command on Windows.
+// The memory of the shared library that holds the address. Empty for the program itself.
+Span shared_library_at(const void* address);
+
+// The path of NVIDIA's own runtime, if this process has loaded it too.
+std::string real_runtime_library();
+
+// What addr2line, or atos on macOS, prints about the calls that return to these addresses, which
+// are all in the program or all in one shared library. It is empty if that tool is missing. The
+// limit is what fits in a command on Windows.
 inline constexpr std::size_t kMostInOneCommand = 2048;
 std::vector<std::string> run_line_tool(const std::vector<const void*>& return_addresses);
 

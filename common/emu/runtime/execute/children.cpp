@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "../base/devices.h"
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../base/source_lines.h"
 
 namespace cuda_emu {
@@ -36,7 +36,7 @@ void add_child(Worker& parent, Grid child, const Route& route, Site site) {
     const std::size_t most_pending =
         device(child.device).limits[cudaLimitDevRuntimePendingLaunchCount];
     const auto fail = [&](const std::string& what) {
-        fail_kernel(parent,
+        fail_kernel(parent, kBadLaunch,
                     format("%s launched kernel '%s' at %s, %s. Check what ends the recursion",
                            running_thread_text(parent).c_str(), child.name, text_of(site).c_str(),
                            what.c_str()),
@@ -55,12 +55,15 @@ void add_child(Worker& parent, Grid child, const Route& route, Site site) {
         fail(format("while %zu launches were waiting, which is the most that the emulator holds",
                     children.count()));
     if (children.count() == most_pending) {
-        note_once(format(
-            "note: kernel '%s' launches at %s while %zu launches may be pending. A GPU refuses "
-            "more "
-            "than that, with cudaErrorLaunchPendingCountExceeded, though here they all run. Raise "
-            "the limit with cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, n).",
-            parent.grid->name, text_of(site).c_str(), most_pending));
+        report_doubt(
+            kBadLaunch, text_of(site),
+            format(
+                "kernel '%s' launches at %s while %zu launches may be pending. A GPU refuses more "
+                "than that, with cudaErrorLaunchPendingCountExceeded, though here they all run. "
+                "Raise "
+                "the limit with cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, n).",
+                parent.grid->name, text_of(site).c_str(), most_pending),
+            parent.grid->name);
     }
     child.origin = observe_launch(parent, route);
     (route.is_tail ? children.tails : children.fresh).push_back(std::move(child));

@@ -6,7 +6,8 @@
 #include <string>
 
 #include "../base/devices.h"
-#include "../base/messages.h"
+#include "../base/findings.h"
+#include "../base/settings.h"
 #include "../memory/heap.h"
 #include "../memory/variables.h"
 #include "accesses.h"
@@ -38,7 +39,7 @@ void hold_until_synchronised(Worker& worker, const char* format, va_list argumen
 void declare_shared(Worker& worker, const Variable& variable) {
     const HooksOff off;
     if (worker.shared.add(variable)) return;
-    fail_kernel(worker,
+    fail_kernel(worker, kBadLaunch,
                 running_block_text(worker) +
                     format(" has no room for the __shared__ variable '%s'", variable.name) +
                     ": a block has 48 KiB of shared memory, unless cudaFuncSetAttribute gives it "
@@ -57,7 +58,8 @@ void* take_from_heap(std::size_t bytes, void* (*take)(std::size_t)) {
     bytes = std::max<std::size_t>(bytes, 1);
     if (!reserve_on_heap(bytes, worker->grid->device)) return nullptr;
     void* memory = take(bytes);
-    if (memory == nullptr) stop("the system has no memory left for a kernel's malloc");
+    if (memory == nullptr)
+        stop(kUnsupported, "the system has no memory left for a kernel's malloc");
     add_to_heap(span_of(memory, bytes), worker->grid->device);
     observe_heap_change();
     return memory;
@@ -122,7 +124,7 @@ void cuda_emu_free(void* pointer) {
         await_earlier_blocks(*worker);
         Region* region = find_on_heap(pointer);
         if (region == nullptr || region->span.begin != pointer) {
-            fail_kernel(*worker,
+            fail_kernel(*worker, cuda_emu::kBadCall,
                         running_thread_text(*worker) +
                             " freed memory that was already freed, or that no kernel's malloc gave",
                         cudaErrorLaunchFailure);
@@ -145,7 +147,9 @@ void cuda_emu_assert_fail(const char* test, const char* file, unsigned line, con
     }
     fprintf(stderr, "Assertion `%s` failed.\n", test);
     if (worker == nullptr) abort();
-    ++cuda_emu::failures.assertions;
+    if (cuda_emu::settings().strict)
+        report_mistake(cuda_emu::kAssert, cuda_emu::format("a kernel's assert failed: %s", test),
+                       worker->grid->name);
     abandon_kernel(*worker, cudaErrorAssert);
 }
 
@@ -153,7 +157,8 @@ void __trap() {
     cuda_emu::Worker* worker = cuda_emu::running_worker;
     if (worker == nullptr) abort();
     const cuda_emu::HooksOff off;
-    fail_kernel(*worker, running_thread_text(*worker) + " called __trap()", cudaErrorLaunchFailure);
+    fail_kernel(*worker, cuda_emu::kAssert, running_thread_text(*worker) + " called __trap()",
+                cudaErrorLaunchFailure);
 }
 
 long long clock64() {

@@ -1,6 +1,6 @@
 #include "faults.h"
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 #include "../base/turn.h"
 #include "../memory/places.h"
@@ -51,10 +51,12 @@ bool on_fault(Fault fault, const void* address) {
     if (worker != nullptr) {
         await_earlier_blocks(*worker);
         observe_kernel_end(true);
-        stop(running_thread_text(*worker) +
-             (overflowed != nullptr ? stack_mistake() : kernel_mistake(fault, address, region)));
+        stop(fault == Fault::division ? kArithmetic : kBadAccess,
+             running_thread_text(*worker) +
+                 (overflowed != nullptr ? stack_mistake() : kernel_mistake(fault, address, region)),
+             worker->grid->name);
     }
-    if (region != nullptr) stop(host_mistake(address, *region));
+    if (region != nullptr) stop(kBadAccess, host_mistake(address, *region));
     return false;
 }
 

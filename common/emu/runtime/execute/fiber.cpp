@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 #include "worker.h"
 
@@ -20,9 +20,9 @@ std::atomic<const StackGuard*> stack_guards{nullptr};
 Fiber make_fiber(Worker* owner) {
     const Span stack = map_stack(kStackBytes);
     if (stack.bytes == 0) {
-        stop(
-            "the system has no memory left for a thread's stack: use smaller blocks, or raise "
-            "`ulimit -v` if it is set");
+        stop(kUnsupported,
+             "the system has no memory left for a thread's stack: use smaller blocks, or raise "
+             "`ulimit -v` if it is set");
     }
     auto* guard =
         new StackGuard{{stack.begin - kStackGuardBytes, kStackGuardBytes}, owner, nullptr};
@@ -41,6 +41,21 @@ Fiber Fibers::start(void (*entry)()) {
     spare_.pop_back();
     if (left_at != nullptr) permit(left_at, kStackBytes - span_of(stack, 0).offset_of(left_at));
     return {stack, prepare_stack({stack, kStackBytes}, entry, left_at)};
+}
+
+void Fibers::jump_with_sanitizer(Fiber& from, const Fiber& to) {
+    leaving_host_ = &from == &host;
+    const Stack next = &to == &host ? host_stack_ : Stack{to.stack, kStackBytes};
+    sanitizer->start_switch(nullptr, next.bottom, next.bytes);
+    cuda_emu_switch(&from.saved, to.saved);
+    land();
+}
+
+void Fibers::land() {
+    if (sanitizer == nullptr) return;
+    Stack left;
+    sanitizer->finish_switch(nullptr, &left.bottom, &left.bytes);
+    if (leaving_host_) host_stack_ = left;
 }
 
 Worker* overflowed_at(const void* address) {

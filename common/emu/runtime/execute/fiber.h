@@ -26,19 +26,21 @@ class Fibers {
     void give_back(const Fiber& fiber) { spare_.push_back(fiber); }
 
     CUDA_EMU_INLINE void jump(Fiber& from, const Fiber& to) {
-        if constexpr (kSanitized) leaving_host_ = &from == &host;
-        leave_for(&to == &host ? host_stack_ : Stack{to.stack, kStackBytes});
+        if (sanitizer != nullptr) return jump_with_sanitizer(from, to);
         cuda_emu_switch(&from.saved, to.saved);
-        land();
     }
-    CUDA_EMU_INLINE void land() {
-        const Stack left = arrive();
-        if (kSanitized && leaving_host_) host_stack_ = left;
-    }
+    void land();
 
     Fiber host;  // stands for the host thread's own stack
 
   private:
+    struct Stack {
+        const void* bottom = nullptr;
+        std::size_t bytes = 0;
+    };
+
+    __attribute__((noinline, cold)) void jump_with_sanitizer(Fiber& from, const Fiber& to);
+
     std::vector<Fiber> spare_;
     bool leaving_host_ = false;
     Stack host_stack_;

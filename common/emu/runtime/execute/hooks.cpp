@@ -1,15 +1,13 @@
-// The functions that the compiler calls before each load and store. rewriter/compiler.h asks for
+// The functions that the compiler calls before each load and store. nvcc/compiler.h asks for
 // ThreadSanitizer's calls, and these answer them in its place.
 #include <cstdint>
 #include <mutex>
 
 #include "../../include/cuda_emu/paths.h"
-#include "../base/messages.h"
-#include "../base/settings.h"
+#include "../base/findings.h"
+#include "../base/source_lines.h"
 #include "accesses.h"
 #include "team.h"
-
-#ifndef CUDA_EMU_SANITIZED
 
 namespace cuda_emu {
 namespace {
@@ -112,7 +110,7 @@ using cuda_emu::Operation;
 
 #define CALLER __builtin_return_address(0)
 
-// The last is what rewriter/inline_windows.h puts in place of the first.
+// The last is what nvcc/rewriter/inline_windows.h puts in place of the first.
 #define HOOKS_OF_KIND(kind, bytes)                                                     \
     void __tsan_##kind##bytes(const void* address) {                                   \
         on_plain<bytes, AccessKind::kind>(address, CALLER, nullptr);                   \
@@ -127,7 +125,7 @@ using cuda_emu::Operation;
         on_access(address, bytes, AccessKind::volatile_##kind);                        \
     }                                                                                  \
     void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {           \
-        cuda_emu::Window& window = own_copy(cuda_emu::cuda_emu_inline_windows)[slot];  \
+        cuda_emu::Window& window = cuda_emu::cuda_emu_own_inline_windows[slot];        \
         on_plain<bytes, AccessKind::kind>(window.address_at(offset), CALLER, &window); \
     }
 #define HOOKS(bytes) HOOKS_OF_KIND(read, bytes) HOOKS_OF_KIND(write, bytes)
@@ -165,7 +163,7 @@ using cuda_emu::Operation;
 
 extern "C" {
 
-void __tsan_init() { cuda_emu::sees_every_access = true; }
+void __tsan_init() {}
 
 HOOKS(1)
 HOOKS(2)
@@ -191,7 +189,7 @@ ATOMIC_HOOKS(__uint128_t, 128)
 void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int /*order*/) {}
 
-// These answer two of UBSan's checks. The layouts are the compilers'.
+// cuda_emu/library_hooks.h sends two of UBSan's checks here. The layouts are the compilers'.
 struct CheckedPlace {
     const char* file;
     std::uint32_t line;
@@ -203,26 +201,27 @@ struct AlignmentCheck {
     unsigned char alignment_bits;
 };
 
-void __ubsan_handle_type_mismatch_v1(const AlignmentCheck* failed, const void* address) {
+void cuda_emu_hook_misaligned(const AlignmentCheck* failed, const void* address) {
     if (cuda_emu::Worker* worker = cuda_emu::running_worker)
         cuda_emu::require_alignment(*worker, address, std::size_t{1} << failed->alignment_bits);
 }
-void __ubsan_handle_alignment_assumption() {}
 
 // Only a note, since a rotation by 0 shifts by the whole width and comes out the same either way.
-void __ubsan_handle_shift_out_of_bounds(const CheckedPlace* place) {
+void cuda_emu_hook_shift(const CheckedPlace* place) {
     thread_local const CheckedPlace* last = nullptr;
     cuda_emu::Worker* worker = cuda_emu::running_worker;
     if (worker == nullptr || std::exchange(last, place) == place) return;
     const cuda_emu::HooksOff off;
     cuda_emu::await_earlier_blocks(*worker);
-    cuda_emu::note_once(cuda_emu::format(
-        "note: kernel '%s' shifts a number by its whole width or more, or by less than 0, at "
-        "%s:%u. "
-        "C++ leaves that undefined: a GPU shifts every bit out, and a CPU does not, so the results "
-        "may differ. Test the count first, or shift a wider type.",
-        worker->grid->name, place->file, place->line));
+    const std::string line = text_of(cuda_emu::Site(0, place->file, static_cast<int>(place->line)));
+    report_doubt(
+        cuda_emu::kArithmetic, line,
+        cuda_emu::format(
+            "kernel '%s' shifts a number by its whole width or more, or by less than 0, at %s. "
+            "C++ leaves that undefined: a GPU shifts every bit out, and a CPU does not, so the "
+            "results "
+            "may differ. Test the count first, or shift a wider type.",
+            worker->grid->name, line.c_str()),
+        worker->grid->name);
 }
 }
-
-#endif

@@ -33,6 +33,7 @@ void look_at_host_access(const void* address, std::size_t bytes, const void* cod
         lent != nullptr && !lent->host_may_touch()
             ? lend_device_memory(access, *lent)
             : observe_host_access(access, is_in_callback() ? running_callback->work : nullptr);
+    find_own_tables();
     harmless_for(code, kind) = {host_watch_version, harmless};
 }
 

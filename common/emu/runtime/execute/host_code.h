@@ -9,19 +9,13 @@
 #include <memory>
 
 #include "observer.h"
+#include "thread_tables.h"
 
 namespace cuda_emu {
 
-struct Harmless {
-    std::uint64_t version = 0;
-    Span span;
-};
-inline constexpr std::size_t kHarmlessSlots = 256;
-inline thread_local Harmless harmless_spans[2][kHarmlessSlots];
-
 inline Harmless& harmless_for(const void* code, AccessKind kind) {
-    return harmless_spans[stores(kind) ? 1 : 0]
-                         [reinterpret_cast<std::uintptr_t>(code) / 8 % kHarmlessSlots];
+    return own_tables->harmless_spans[stores(kind) ? 1 : 0]
+                                     [reinterpret_cast<std::uintptr_t>(code) / 8 % kHarmlessSlots];
 }
 
 // Set while a kernel has stepped aside. Host code that polls memory may be waiting for it.

@@ -1,5 +1,6 @@
 #include "host_windows.h"
 
+#include <atomic>
 #include <cstdint>
 #include <limits>
 
@@ -9,12 +10,14 @@
 namespace cuda_emu {
 namespace {
 
-Window* const first_threads_windows = own_copy(cuda_emu_inline_windows);
+// Another thread could end, and take its windows with it.
+std::atomic<Window*> main_threads_windows{nullptr};
 
 // Their thread may be half way through a test, and needs `begin` to get its address back.
 void close_host_windows() {
-    for (std::size_t slot = 0; slot < kInlineKinds * kInlineWindowsOfKind; ++slot)
-        __atomic_store_n(&first_threads_windows[slot].end, 0, __ATOMIC_RELAXED);
+    Window* const windows = main_threads_windows;
+    for (std::size_t slot = 0; slot < kInlineWindows; ++slot)
+        __atomic_store_n(&windows[slot].end, 0, __ATOMIC_RELAXED);
 }
 
 }  // namespace
@@ -23,7 +26,10 @@ void access_and_open_host_window(const void* address, std::size_t bytes, const v
                                  AccessKind kind, Window& window) {
     host_accesses_before_window = kHostAccessesForWindow;
     access_on_host(address, bytes, code, kind);
-    if (inside_runtime || own_copy(cuda_emu_inline_windows) != first_threads_windows) return;
+    if (inside_runtime) return;
+    if (own_tables == &empty_tables) return find_own_tables();  // the window is none of its own
+    if (!own_tables->is_of_main_thread) return;
+    main_threads_windows = cuda_emu_own_inline_windows;
 
     const Harmless everywhere = {0, {nullptr, std::numeric_limits<std::size_t>::max()}};
     const Harmless& known = host_watch_version == 0 ? everywhere : harmless_for(code, kind);

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../memory/variables.h"
 #include "children.h"
 #include "residents.h"
@@ -46,9 +46,11 @@ bool may_run_here(const Worker& worker) {
         return true;
     }
     if (steady_clock::now() - owner.last_run < kLongestWaitForOwner) return false;
-    stop(running_block_text(worker) +
-         " has shared memory and waits for the host. The emulator can go on with such a block only "
-         "in the host thread that launched it: call cudaDeviceSynchronize() in that thread");
+    stop(kUnsupported,
+         running_block_text(worker) +
+             " has shared memory and waits for the host. The emulator can go on with such a block "
+             "only "
+             "in the host thread that launched it: call cudaDeviceSynchronize() in that thread");
 }
 
 void run_blocks(Worker& worker) {

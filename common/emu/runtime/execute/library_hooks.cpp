@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 #include "accesses.h"
 

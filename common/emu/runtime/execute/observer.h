@@ -130,6 +130,8 @@ void observe_fence(unsigned thread, bool beyond_block);
 
 // The program is about to end in a way that calls no handler.
 void observe_exit();
+// A shared library is about to leave memory, with its code and its kernels' names.
+void observe_unload();
 
 // `callback` is the command that the code runs as, if any. Returns addresses at which the same
 // access needs no look until host_watch_version changes.

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "../../include/cuda_emu/device_library.h"
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/settings.h"
 #include "../base/source_lines.h"
 #include "../memory/places.h"
@@ -48,7 +48,7 @@ void Pipeline::check(const Worker& worker, const Access& access) const {
         if (!copy.destination.span().overlaps(access.span()) || !checks_order()) continue;
         const std::string& line = line_of(access.code);
         const std::string& begun = line_of(copy.destination.code);
-        report({"missing wait",
+        report({kMissingWait,
                 true,
                 {line, begun},
                 running_thread_text(worker) + (stores(access.kind) ? " writes " : " reads ") +
@@ -56,12 +56,13 @@ void Pipeline::check(const Worker& worker, const Access& access) const {
                     ", before its own copy there, begun at " + begun + ", is sure to have ended",
                 "Call __pipeline_commit() and __pipeline_wait_prior() first. For a group's "
                 "memcpy_async, call wait(group).",
-                1});
+                1,
+                worker.grid->name});
     }
 }
 
 void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
-    if (running_worker == nullptr) stop("host code called __pipeline_memcpy_async");
+    if (running_worker == nullptr) stop(kBadCall, "host code called __pipeline_memcpy_async");
     Worker& worker = *running_worker;
     require_alignment(worker, to, bytes);
     if (zeros < bytes) {
@@ -74,7 +75,7 @@ void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t ze
 
     const HooksOff off;
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes || worker.store.bytes == 0) {
-        fail_kernel(worker,
+        fail_kernel(worker, kBadCall,
                     running_thread_text(worker) +
                         ": __pipeline_memcpy_async copies 4, 8 or 16 bytes to shared memory, and "
                         "zeroes no more than that",

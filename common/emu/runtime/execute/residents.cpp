@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../base/source_lines.h"
 
 namespace cuda_emu {
@@ -40,13 +40,16 @@ void fail_for_missing_block(Worker& worker, const Residents& residents) {
     std::uint64_t absent = 0;
     while (residents.aside.count(absent) != 0) ++absent;
     const Resident& waiter = residents.aside.begin()->second;
-    report_mistake(format(
-        "kernel '%s', %s waits at the grid's barrier at %s, but %s has ended: all blocks must call "
-        "grid.sync() equally often, also those that have no work",
-        grid.name, block_text(grid.blocks, waiter.block.block).c_str(),
-        text_of(waiter.block.grid_site).c_str(),
-        block_text(grid.blocks, worker.reversed ? grid.block_count() - 1 - absent : absent)
-            .c_str()));
+    report_mistake(
+        kDeadlock,
+        format("kernel '%s', %s waits at the grid's barrier at %s, but %s has ended: all blocks "
+               "must call "
+               "grid.sync() equally often, also those that have no work",
+               grid.name, block_text(grid.blocks, waiter.block.block).c_str(),
+               text_of(waiter.block.grid_site).c_str(),
+               block_text(grid.blocks, worker.reversed ? grid.block_count() - 1 - absent : absent)
+                   .c_str()),
+        grid.name);
     worker.fault = cudaErrorLaunchFailure;
 }
 

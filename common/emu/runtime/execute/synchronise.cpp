@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "accesses.h"
 
@@ -12,7 +12,7 @@ namespace cuda_emu {
 namespace {
 
 [[noreturn]] __attribute__((noinline)) void stop_host_code(Site site) {
-    stop("host code called a device function at " + text_of(site));
+    stop(kBadCall, "host code called a device function at " + text_of(site));
 }
 
 Worker& arrive_at(Site site) {
@@ -84,7 +84,7 @@ void finish_tile(Worker& worker, unsigned first, unsigned size) {
 void fail_call(const char* function, Site site, const char* what, cudaError_t fault) {
     Worker& worker = arrive_at(site);
     const HooksOff off;
-    fail_kernel(worker,
+    fail_kernel(worker, kBadCall,
                 format("%s called %s at %s, %s", running_thread_text(worker).c_str(), function,
                        text_of(site).c_str(), what),
                 fault);
@@ -97,7 +97,7 @@ void arrive_at_barrier(const char* file, int line, int position) {
     if (!same_place(site, own.barrier_site)) {
         const HooksOff off;
         fail_kernel(
-            own,
+            own, kDeadlock,
             format("%s waits at the barrier at %s, but other threads wait at a different "
                    "barrier, at %s: all threads of a block must reach the same __syncthreads",
                    running_thread_text(own).c_str(), text_of(site).c_str(),
@@ -164,7 +164,7 @@ void fail_for_incomplete_tile(Worker& worker, unsigned warp) {
     const HooksOff off;
     const unsigned waiter =
         warp * kWarpLanes + static_cast<unsigned>(__builtin_ctz(worker.warps[warp].tiled));
-    fail_kernel(worker,
+    fail_kernel(worker, kDeadlock,
                 format("%s, %s waits at %s for its tile of %u threads, which do not all come",
                        running_block_text(worker).c_str(),
                        thread_text(worker.grid->threads, waiter).c_str(),
@@ -181,7 +181,7 @@ std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsign
     const unsigned lane = worker.running % kWarpLanes;
     if ((mask >> lane & 1U) == 0) {
         const HooksOff off;
-        fail_kernel(worker,
+        fail_kernel(worker, kBadCall,
                     format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
                            running_thread_text(worker).c_str(), lane, mask, text_of(site).c_str()),
                     cudaErrorIllegalInstruction);

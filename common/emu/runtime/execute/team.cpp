@@ -102,7 +102,8 @@ void hire(Team& team, unsigned size) {
 }  // namespace
 
 unsigned team_size_for(const Grid& grid) {
-    if (grid.is_for_debugger || grid.is_cooperative || kSanitized || has_shared_outside_functions())
+    if (grid.is_for_debugger || grid.is_cooperative || sanitizer != nullptr ||
+        has_shared_outside_functions())
         return 1;
     return std::min(settings().threads, kMostFibers / std::max(grid.thread_count(), kWarpLanes));
 }

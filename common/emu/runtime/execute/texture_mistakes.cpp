@@ -1,6 +1,6 @@
 #include "texture_mistakes.h"
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "team.h"
 
@@ -11,13 +11,14 @@ void report_misfit(const TextureCall& call, const Texture& object, bool is_mista
                    const std::string& what, const std::string& cure) {
     await_earlier_blocks(*call.worker);
     const std::string& line = line_of(call.code);
-    report({object.is_surface ? "surface mismatch" : "texture mismatch",
+    report({object.is_surface ? kSurfaceMismatch : kTextureMismatch,
             is_mistake,
             {line, line},
             "at " + line + ", " + running_thread_text(*call.worker) + " calls " + call.function +
                 " on " + object.name + ", " + what,
             cure,
-            1});
+            1,
+            call.worker->grid->name});
 }
 
 std::string channels_text(int count, int bytes, bool are_floats) {
@@ -37,8 +38,8 @@ std::string bad_object_text(const Texture* object, bool needs_surface) {
 
 void fail_on_object(const TextureCall& call, const Texture* object, bool needs_surface) {
     const HooksOff off;
-    if (call.worker == nullptr) stop(format("host code called %s", call.function));
-    fail_kernel(*call.worker,
+    if (call.worker == nullptr) stop(kBadCall, format("host code called %s", call.function));
+    fail_kernel(*call.worker, kBadAccess,
                 running_thread_text(*call.worker) + ": " + call.function +
                     bad_object_text(object, needs_surface),
                 cudaErrorIllegalAddress);
@@ -51,11 +52,11 @@ void fail_on_surface(const TextureCall& call, const Texture& surface, int bytes,
                              format(": %s of %d byte%s at (%d, %d, %d) ", call.function, bytes,
                                     bytes == 1 ? "" : "s", x, y, z);
     if (x % bytes != 0) {
-        fail_kernel(*call.worker,
+        fail_kernel(*call.worker, kBadAccess,
                     deed + format("is misaligned: x counts bytes, so multiply it by %d", bytes),
                     cudaErrorMisalignedAddress);
     }
-    fail_kernel(*call.worker,
+    fail_kernel(*call.worker, kBadAccess,
                 deed + format("is outside %s (%zu bytes x %d x %d), with cudaBoundaryModeTrap",
                               surface.name.c_str(), surface.pitch, surface.axes[1].size,
                               surface.axes[2].size),

@@ -3,22 +3,27 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../base/system.h"
+
 namespace cuda_emu {
 namespace {
 
-// So that closing costs no more than opening did.
-thread_local Window* open_windows[2 * 5 * kWindowSlots + kWindowSlots];
-thread_local std::size_t open_window_count = 0;
-
 void open_as(Window& window, const Span& span, std::size_t word_bytes) {
     if (span.bytes < word_bytes) return;
-    if (window.end == 0) open_windows[open_window_count++] = &window;
+    if (window.end == 0) own_tables->open_windows[own_tables->open_window_count++] = &window;
     window = {reinterpret_cast<std::uintptr_t>(span.begin), span.bytes - word_bytes + 1};
 }
 
 }  // namespace
 
-CUDA_EMU_NATIVE_PER_THREAD Window cuda_emu_inline_windows[kInlineKinds * kInlineWindowsOfKind];
+CUDA_EMU_SMALL_PER_THREAD Window* cuda_emu_own_inline_windows = empty_inline_windows;
+
+void find_own_tables() {
+    if (own_tables != &empty_tables) return;
+    own_tables = &cuda_emu_thread_tables;
+    own_tables->is_of_main_thread = is_main_thread();
+    cuda_emu_own_inline_windows = own_copy(cuda_emu_inline_windows);
+}
 
 Span window_around(const Span& whole, const char* address) {
     const std::size_t offset = whole.offset_of(address);
@@ -36,7 +41,7 @@ void open_window(const Access& access, const Span& span, BitWord* bits) {
         open_as(plain_window(access.address, access.bytes, access.code, access.kind), span,
                 access.bytes);
     } else if (is_word) {
-        NotingWindow& window = slot_in(noting_windows, access.address, access.code);
+        NotingWindow& window = slot_in(own_tables->noting_windows, access.address, access.code);
         open_as(window, span, access.bytes);
         window.code = access.code;
         window.bits = bits;
@@ -44,10 +49,10 @@ void open_window(const Access& access, const Span& span, BitWord* bits) {
 }
 
 void close_windows() {
-    if (open_window_count == 0) return;
-    std::memset(static_cast<void*>(own_copy(cuda_emu_inline_windows)), 0,
-                sizeof cuda_emu_inline_windows);
-    while (open_window_count > 0) open_windows[--open_window_count]->end = 0;
+    ThreadTables& own = *own_tables;
+    if (own.open_window_count == 0) return;
+    std::memset(static_cast<void*>(cuda_emu_own_inline_windows), 0, sizeof cuda_emu_inline_windows);
+    while (own.open_window_count > 0) own.open_windows[--own.open_window_count]->end = 0;
 }
 
 }  // namespace cuda_emu

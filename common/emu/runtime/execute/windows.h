@@ -5,39 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../../include/cuda_emu/inline_windows.h"
-#include "../base/per_thread.h"
 #include "observer.h"
+#include "thread_tables.h"
 
 namespace cuda_emu {
 
 // No window reaches across a multiple of this.
 inline constexpr std::size_t kWindowBytes = std::size_t{256} << 10U;
-inline constexpr std::size_t kWindowSlots = 512;
-
-struct Window {
-    std::uintptr_t begin = 0;
-    std::size_t end = 0;  // of the offsets at which a whole access fits
-
-    const void* address_at(std::size_t offset) const {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the program's own address, put together again
-        return reinterpret_cast<const void*>(begin + offset);
-    }
-};
-
-// This kind also sets a bit for each byte that its instruction uses.
-struct NotingWindow : Window {
-    const void* code = nullptr;
-    BitWord* bits = nullptr;
-};
-
-// For loads and for stores, of 1 to 16 bytes. Instructions whose slots coincide can share a window.
-inline thread_local Window plain_windows[2][5][kWindowSlots];
-inline thread_local NotingWindow noting_windows[kWindowSlots];
-
-// Copies of plain windows, which the program's own code tests where it can.
-extern "C" CUDA_EMU_NATIVE_PER_THREAD Window
-    cuda_emu_inline_windows[kInlineKinds * kInlineWindowsOfKind];
 
 // Calls of hooks are seldom less than 8 bytes apart. Counting in bytes saves each hook three
 // shifts.
@@ -55,7 +29,8 @@ constexpr bool is_word_size(std::size_t bytes) { return bytes <= 16 && (bytes & 
 // An access of any other size counts as one of several single bytes.
 CUDA_EMU_INLINE Window& plain_window(const void* address, std::size_t word_bytes, const void* code,
                                      AccessKind kind) {
-    return slot_in(plain_windows[stores(kind) ? 1 : 0][__builtin_ctzll(word_bytes)], address, code);
+    return slot_in(own_tables->plain_windows[stores(kind) ? 1 : 0][__builtin_ctzll(word_bytes)],
+                   address, code);
 }
 
 // `Bytes` is 0 for a hook that is told the size. Null if the access is in no window.
@@ -68,7 +43,7 @@ CUDA_EMU_INLINE const Window* find_window(const void* address, std::size_t bytes
 }
 
 CUDA_EMU_INLINE bool note_in_window(const void* address, std::size_t bytes, const void* code) {
-    const NotingWindow& window = slot_in(noting_windows, address, code);
+    const NotingWindow& window = slot_in(own_tables->noting_windows, address, code);
     const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - window.begin;
     if (window.code != code || offset >= window.end || offset % bytes != 0) return false;
     window.bits[offset / kWordBits] |= ((BitWord{1} << bytes) - 1) << offset % kWordBits;

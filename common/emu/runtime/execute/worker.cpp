@@ -4,7 +4,7 @@
 
 #include "../../include/cuda_emu/paths.h"
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/settings.h"
 #include "../base/source_lines.h"
 #include "accesses.h"
@@ -13,8 +13,8 @@
 #include "team.h"
 #include "watchdog.h"
 
-CUDA_EMU_PER_THREAD uint3 threadIdx;
-CUDA_EMU_PER_THREAD uint3 blockIdx;
+CUDA_EMU_SMALL_PER_THREAD uint3 threadIdx;
+CUDA_EMU_SMALL_PER_THREAD uint3 blockIdx;
 
 namespace cuda_emu {
 namespace {
@@ -47,7 +47,7 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
             break;
     }
     fail_kernel(
-        worker,
+        worker, kDeadlock,
         format(
             "%s: %s waits at %s, with mask 0x%08x, for lane %u, which never comes: it waits at %s",
             running_block_text(worker).c_str(),
@@ -71,7 +71,7 @@ void fail_if_stalled(Worker& worker) {
 
     const HooksOff off;
     const bool others_to_come = worker.position + 1 < grid.block_count() && !grid.is_cooperative;
-    fail_kernel(worker,
+    fail_kernel(worker, kDeadlock,
                 running_block_text(worker) +
                     " is spinning on memory that none of its threads will change. " +
                     (others_to_come ? kBlocksCannotWait : "Check what ends its loop"),
@@ -243,7 +243,7 @@ std::vector<const void*> Grid::argument_words() const {
     return words;
 }
 
-CUDA_EMU_PER_THREAD bool follows_paths = false;
+CUDA_EMU_SMALL_PER_THREAD bool follows_paths = false;
 
 bool in_kernel() { return running_worker != nullptr; }
 unsigned lane() { return running_worker != nullptr ? running_worker->running % kWarpLanes : 0; }
@@ -294,6 +294,7 @@ void run_next_block(Worker& worker) {
 }
 
 void run_block(Worker& worker, unsigned from_thread) {
+    find_own_tables();
     blockIdx = index_in(worker.grid->blocks, worker.block);
     follows_paths = worker.stretch.follows_paths;
     running_worker = &worker;
@@ -401,9 +402,9 @@ void abandon_kernel(Worker& worker, cudaError_t fault) {
     __builtin_unreachable();
 }
 
-void fail_kernel(Worker& worker, const std::string& message, cudaError_t fault) {
+void fail_kernel(Worker& worker, Kind kind, const std::string& message, cudaError_t fault) {
     await_earlier_blocks(worker);
-    report_mistake(message);
+    report_mistake(kind, message, worker.grid->name);
     abandon_kernel(worker, fault);
 }
 

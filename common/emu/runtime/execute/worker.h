@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "../../include/cuda_emu/synchronise.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 #include "../memory/shared.h"
 #include "fiber.h"
@@ -237,7 +238,8 @@ void leave_worker(Worker& worker, Awaits awaits);
 
 // End the launch.
 [[noreturn]] void abandon_kernel(Worker& worker, cudaError_t fault);
-[[noreturn]] void fail_kernel(Worker& worker, const std::string& message, cudaError_t fault);
+[[noreturn]] void fail_kernel(Worker& worker, Kind kind, const std::string& message,
+                              cudaError_t fault);
 
 // ---- For messages ----
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "../base/devices.h"
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../base/sanitizers.h"
 #include "../base/system.h"
 
@@ -115,7 +115,7 @@ void make_accessible(Map& map, OpenRun run) {
     remember_open(map, run);
     if (run.end_chunk - run.first_chunk == region.chunks.size()) region.open_runs = most_runs + 1;
     if (!set_accessible(pages_of(run), true))
-        stop("the system has no memory left for " + region.name);
+        stop(kUnsupported, "the system has no memory left for " + region.name);
 }
 
 }  // namespace
@@ -190,7 +190,8 @@ void release(Region& region) {
     permit(padding_of(region).begin, padding_of(region).bytes);
     if (region.guarded) {
         --map.guarded;
-        if (!discard_pages(region.mapping)) stop("the system would not take back " + region.name);
+        if (!discard_pages(region.mapping))
+            stop(kUnsupported, "the system would not take back " + region.name);
     }
     map.freed.push_back(&region);
     if (map.freed.size() > kMostFreedRegions) forget_oldest_freed(map);
@@ -206,6 +207,11 @@ void release_all(int device) {
         region->name += " from before cudaDeviceReset";
         release(*region);
     }
+}
+
+void release_within(const Span& span) {
+    RegionMap& regions = lasting<Map>().regions;
+    regions.erase(regions.lower_bound(span.begin), regions.lower_bound(span.end()));
 }
 
 void open_chunks(Region& region, const Span& part) {

@@ -89,6 +89,8 @@ Region* allocate(Space space, std::size_t bytes, std::string name);
 Region& adopt(Space space, Span span, std::string name);
 void release(Region& region);
 void release_all(int device);
+// The variables and registered ranges there.
+void release_within(const Span& span);
 
 // It takes memory_mutex.
 void open_chunks(Region& region, const Span& part);

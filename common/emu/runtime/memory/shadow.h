@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/span.h"
 
 namespace cuda_emu {
@@ -52,7 +52,7 @@ class Shadow {
             table_.reset(static_cast<ShadowPage**>(
                 std::calloc(region_bytes / kShadowPageBytes + 1, sizeof(ShadowPage*))));
         }
-        if (!table_) stop("the system has no memory left for the emulator's checks");
+        if (!table_) stop(kUnsupported, "the system has no memory left for the emulator's checks");
         pages_.push_back(std::make_unique<Page>());
         table_[offset / kShadowPageBytes] = pages_.back().get();
         return static_cast<Page&>(*pages_.back());

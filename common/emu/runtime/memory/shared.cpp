@@ -9,9 +9,6 @@
 namespace cuda_emu {
 namespace {
 
-constexpr std::size_t kMostDynamicBytes = 232448;
-constexpr std::size_t kFarthestStray = 512;
-
 struct OutsideFunctions {
     std::vector<Variable> all;
 };
@@ -20,6 +17,12 @@ struct OutsideFunctions {
 
 void declare_outside_functions(const Variable& variable) {
     lasting<OutsideFunctions>().all.push_back(variable);
+}
+
+void forget_shared_variables_in(const Span& library) {
+    std::vector<Variable>& all = lasting<OutsideFunctions>().all;
+    const auto is_its = [&](const Variable& variable) { return library.holds(variable.name); };
+    all.erase(std::remove_if(all.begin(), all.end(), is_its), all.end());
 }
 
 bool has_shared_outside_functions() { return !lasting<OutsideFunctions>().all.empty(); }
@@ -93,6 +96,3 @@ Region* SharedMemory::nearest(const void* address) {
 }
 
 }  // namespace cuda_emu
-
-alignas(1024) CUDA_EMU_PER_THREAD
-    char cuda_emu_dynamic_shared[cuda_emu::kMostDynamicBytes + cuda_emu::kFarthestStray];

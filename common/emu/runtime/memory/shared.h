@@ -10,10 +10,13 @@
 namespace cuda_emu {
 
 inline constexpr std::size_t kMostStaticSharedBytes = std::size_t{48} << 10U;
+inline constexpr std::size_t kMostDynamicBytes = 232448;
+inline constexpr std::size_t kFarthestStray = 512;
 
 // Every block has these, since no thread passes their declarations.
 // The host's threads do not each have their own, so one thread then runs all blocks.
 void declare_outside_functions(const Variable& variable);
+void forget_shared_variables_in(const Span& library);
 bool has_shared_outside_functions();
 
 class SharedMemory {

@@ -1,9 +1,10 @@
 #include "variables.h"
 
+#include <algorithm>
 #include <vector>
 
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../base/settings.h"
 
 namespace cuda_emu {
@@ -33,14 +34,22 @@ void declare_global(const Variable& variable) {
     lasting<Variables>().all.push_back(&region);
 }
 
+void forget_variables_in(const Span& library) {
+    std::vector<Region*>& all = lasting<Variables>().all;
+    const auto is_its = [&](const Region* variable) { return library.holds(variable->span.begin); };
+    all.erase(std::remove_if(all.begin(), all.end(), is_its), all.end());
+    release_within(library);
+    change_host_watch();
+}
+
 void show_device_value(Region& variable, int device) {
     if (variable.values.empty() || (variable.shows_device_value && variable.device == device))
         return;
     show_host_value(variable);
     if (variable.first_value.compare(0, std::string::npos, variable.span.begin,
                                      variable.span.bytes) != 0) {
-        report_mistake("host code wrote to " + variable.name +
-                       ", which a GPU would never see: use cudaMemcpyToSymbol");
+        report_mistake(kBadAccess, "host code wrote to " + variable.name +
+                                       ", which a GPU would never see: use cudaMemcpyToSymbol");
     }
     variable.device = device;
     variable.shows_device_value = true;

@@ -11,6 +11,7 @@
 namespace cuda_emu {
 
 void declare_global(const Variable& variable);
+void forget_variables_in(const Span& library);
 
 void show_device_value(Region& variable, int device);
 void show_device_values(int device);

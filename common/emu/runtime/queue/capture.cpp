@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "../base/devices.h"
+#include "../base/findings.h"
 #include "../base/lasting.h"
-#include "../base/messages.h"
 #include "../base/refusal.h"
 #include "../base/source_lines.h"
 #include "stream.h"
@@ -42,7 +42,8 @@ void CapturePoint::require_unbroken() const {
 void CapturePoint::add(Action action, Work work) {
     require_unbroken();
     if (std::holds_alternative<Marker>(action) || std::holds_alternative<Release>(action))
-        stop(format("the CPU emulator does not support %s in a graph: call it outside the capture",
+        stop(kUnsupported,
+             format("the CPU emulator does not support %s in a graph: call it outside the capture",
                     work.name));
     std::vector<Node>& nodes = capture->graph.nodes;
     nodes.push_back({type_of(action), last_nodes, std::move(action), std::move(work)});

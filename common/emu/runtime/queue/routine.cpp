@@ -6,7 +6,7 @@
 
 #include "../../include/cuda_emu/library.h"
 #include "../base/devices.h"
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "../memory/places.h"
 #include "../memory/variables.h"
@@ -66,7 +66,7 @@ const char* observe(const Operand& operand, Region& region, AccessKind kind) {
 void name_unset(const Operand& operand, const char* element, const Region& region,
                 const Work& work) {
     const std::string& line = line_of(work.call);
-    report({"unset memory",
+    report({kUninitialized,
             true,
             {line, line},
             format("at %s, %s reads %s as its argument %s, and nothing has written it",
@@ -96,9 +96,9 @@ bool use(const Operand& operand) {
     const Command& command = *running_routine;
     Region* region = find_region(operand.address);
     if (const std::string fault = fault_of(operand, region, command.device); !fault.empty()) {
-        report_mistake(format("at %s, the argument %s of %s %s",
-                              line_of(command.work->call).c_str(), operand.name, command.work->name,
-                              fault.c_str()));
+        report_mistake(kBadAccess, format("at %s, the argument %s of %s %s",
+                                          line_of(command.work->call).c_str(), operand.name,
+                                          command.work->name, fault.c_str()));
         device(command.device).fault = cudaErrorIllegalAddress;
         return false;
     }

@@ -131,7 +131,7 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
     if (!span) {
         lock.unlock();
         await_earlier_blocks(worker);
-        fail_kernel(worker,
+        fail_kernel(worker, kBadAccess,
                     running_thread_text(worker) +
                         format(" %s %zu byte%s ", stores(access.kind) ? "wrote" : "read",
                                access.bytes, access.bytes == 1 ? "" : "s") +
@@ -145,7 +145,7 @@ void fail_misaligned(Worker& worker, const void* address, std::size_t alignment)
     await_earlier_blocks(worker);
     const bool known = find_region(address) != nullptr || worker.shared.nearest(address) != nullptr;
     fail_kernel(
-        worker,
+        worker, kBadAccess,
         running_thread_text(worker) +
             format(" used a misaligned address: its type needs a multiple of %zu, but it is ",
                    alignment) +

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 
 namespace cuda_emu {
@@ -55,7 +55,8 @@ void History::make_room() {
         (slabs_.empty() || slabs_.size() * kSlabBytes < spare_bytes() / 3)) {
         if (const Span slab = map_pages(kSlabBytes, true); slab.bytes > 0) slabs_.push_back(slab);
     }
-    if (slabs_.empty()) stop("the system has no memory left for the emulator's checks");
+    if (slabs_.empty())
+        stop(kUnsupported, "the system has no memory left for the emulator's checks");
     if ((unused_.bytes < kReserveBytes && slabs_used_ == slabs_.size()) ||
         deeds_.size() >= kMostDeeds) {
         note_once(

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "../memory/places.h"
 
@@ -23,7 +23,7 @@ void HostWaits::name(const Access& access, const Use& use) {
     }
     const std::string line = running_line_of(access.code);
     count =
-        &report({"missing wait",
+        &report({kMissingWait,
                  true,
                  {line, line_of(*use.work, use.code)},
                  "at " + line + ", host code " + (stores(access.kind) ? "writes " : "reads ") +
@@ -31,7 +31,8 @@ void HostWaits::name(const Access& access, const Use& use) {
                      text_of(*use.work, use.code) + verb_for(use.usage) +
                      "it, and the host has not waited for that",
                  "Call cudaDeviceSynchronize() first, or cudaStreamSynchronize for that stream.",
-                 1});
+                 1,
+                 use.work->is_kernel ? use.work->name : nullptr});
 }
 
 Span HostWaits::check(const Access& access) {

@@ -60,6 +60,16 @@ struct KernelProfile {
     std::map<std::pair<const char*, int>, std::uint64_t> barriers;  // by file and line
 };
 
+// All the kernels of one name, such as a header's in two files.
+struct NamedKernel {
+    std::string name;
+    KernelProfile sums;
+    std::map<std::pair<std::string, std::uint64_t>, Counts> lines;
+
+    void add(const KernelProfile& kernel);
+    std::string text() const;
+};
+
 class Profile {
   public:
     void begin_kernel(const Grid& grid);
@@ -70,7 +80,9 @@ class Profile {
     Counters take_recent() { return std::exchange(recent_, {}); }
 
     // The JSON of CUDA_EMU_PROFILE.
-    std::string text() const;
+    std::string text();
+    // Makes the counts so far independent of the program's code being in memory.
+    void look_up_names();
 
     Requests requests{[this](std::vector<Request>& all, unsigned lanes) { count(all, lanes); }};
 
@@ -79,6 +91,7 @@ class Profile {
     void count_atomic(const Request& request, Counts& counts);
     void count_piece(const Request& request, const Piece& piece, Counts& counts);
 
+    std::vector<NamedKernel> named_;
     std::vector<KernelProfile> kernels_;  // in the order of their first launches
     std::unordered_map<void (*)(const void*), std::size_t> by_body_;
     KernelProfile* kernel_ = nullptr;
@@ -89,6 +102,6 @@ class Profile {
 };
 
 // Of all that the program has run so far.
-const Profile& program_profile();
+Profile& program_profile();
 
 }  // namespace cuda_emu

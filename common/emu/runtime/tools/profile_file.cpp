@@ -4,7 +4,9 @@
 #include <cstdio>
 #include <cstring>
 #include <string>
+#include <utility>
 
+#include "../../channel.h"
 #include "../base/messages.h"
 #include "../base/settings.h"
 #include "../base/system.h"
@@ -16,29 +18,33 @@ namespace cuda_emu {
 namespace {
 
 std::FILE* profile_file = nullptr;
+bool is_owed = false;
 
 void write_to_profile(const std::string& text) {
     if (profile_file != nullptr && std::fputs(text.c_str(), profile_file) >= 0 &&
         std::fflush(profile_file) == 0)
         return;
-    stop(format("CUDA_EMU_PROFILE names a file that cannot be written, '%s': %s",
-                settings().profile.c_str(), std::strerror(errno)));
+    refuse_to_run(format("CUDA_EMU_PROFILE names a file that cannot be written, '%s': %s",
+                         settings().profile.c_str(), std::strerror(errno)));
 }
 
 }  // namespace
 
 void open_profile() {
+    is_owed = settings().profiles();
+    if (is_owed) at_every_exit(observe_exit);
     if (settings().profile.empty()) return;
     profile_file = std::fopen(settings().profile.c_str(), "w");
     write_to_profile(" ");
-    at_every_exit(observe_exit);
 }
 
 void observe_exit() {
-    if (profile_file == nullptr) return;
+    if (!std::exchange(is_owed, false)) return;
     const InsideRuntime inside;
-    write_to_profile(program_profile().text());
-    profile_file = nullptr;
+    channel::Record record = {channel::Type::profile};
+    record.text = program_profile().text();
+    if (settings().sends_profile) channel::send(record);
+    if (profile_file != nullptr) write_to_profile(record.text);
 }
 
 }  // namespace cuda_emu

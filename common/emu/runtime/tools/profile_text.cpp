@@ -91,70 +91,69 @@ std::string examples_of(const Counts& counts) {
     return ", \"worst\": [" + text + "]";
 }
 
-// All the kernels of one name, such as a header's in two files.
-struct NamedKernel {
-    std::string name;
-    KernelProfile sums;
-    std::map<std::pair<std::string, std::uint64_t>, Counts> lines;
-
-    // For "file:12".
-    Counts& at(const std::string& place) {
-        const std::size_t colon = place.rfind(':');
-        if (colon == std::string::npos) return lines[{"", 0}];
-        return lines[{place.substr(0, colon), std::strtoull(&place[colon + 1], nullptr, 10)}];
-    }
-
-    void add(const KernelProfile& kernel) {
-        sums.launches += kernel.launches;
-        sums.failed_launches += kernel.failed_launches;
-        sums.blocks += kernel.blocks;
-        sums.warps += kernel.warps;
-        sums.odd_block.keep_worse(kernel.odd_block);
-        for (const auto& [code, counts] : kernel.instructions) at(line_of(code)).add(counts);
-        for (const auto& [site, count] : kernel.barriers)
-            at(text_of(Site(0, site.first, site.second))).counters.barriers += count;
-    }
-
-    std::string text() const {
-        Counts total;
-        std::string of_lines;
-        for (const auto& [place, counts] : lines) {
-            total.add(counts);
-            of_lines += of_lines.empty() ? "\n  {\"file\": " : ",\n  {\"file\": ";
-            of_lines += quoted(place.first) + member("line", place.second);
-            of_lines += members_of(counts) + examples_of(counts) + "}";
-        }
-        std::string text = "\n {\"name\": " + quoted(name);
-        text += member("launches", sums.launches);
-        text += member("failed_launches", sums.failed_launches);
-        text += member("blocks", sums.blocks);
-        text += member("warps", sums.warps);
-        text += member("odd_block_threads", sums.odd_block.threads);
-        return text + members_of(total) + ", \"lines\": [" + of_lines + "]}";
-    }
-};
+// For "file:12".
+Counts& at(NamedKernel& kernel, const std::string& place) {
+    const std::size_t colon = place.rfind(':');
+    if (colon == std::string::npos) return kernel.lines[{"", 0}];
+    return kernel.lines[{place.substr(0, colon), std::strtoull(&place[colon + 1], nullptr, 10)}];
+}
 
 }  // namespace
 
-std::string Profile::text() const {
+void NamedKernel::add(const KernelProfile& kernel) {
+    sums.launches += kernel.launches;
+    sums.failed_launches += kernel.failed_launches;
+    sums.blocks += kernel.blocks;
+    sums.warps += kernel.warps;
+    sums.odd_block.keep_worse(kernel.odd_block);
+    for (const auto& [code, counts] : kernel.instructions) at(*this, line_of(code)).add(counts);
+    for (const auto& [site, count] : kernel.barriers)
+        at(*this, text_of(Site(0, site.first, site.second))).counters.barriers += count;
+}
+
+std::string NamedKernel::text() const {
+    Counts total;
+    std::string of_lines;
+    for (const auto& [place, counts] : lines) {
+        total.add(counts);
+        of_lines += of_lines.empty() ? "\n  {\"file\": " : ",\n  {\"file\": ";
+        of_lines += quoted(place.first) + member("line", place.second);
+        of_lines += members_of(counts) + examples_of(counts) + "}";
+    }
+    std::string text = "\n {\"name\": " + quoted(name);
+    text += member("launches", sums.launches);
+    text += member("failed_launches", sums.failed_launches);
+    text += member("blocks", sums.blocks);
+    text += member("warps", sums.warps);
+    text += member("odd_block_threads", sums.odd_block.threads);
+    return text + members_of(total) + ", \"lines\": [" + of_lines + "]}";
+}
+
+void Profile::look_up_names() {
     std::vector<const void*> codes;
     for (const KernelProfile& kernel : kernels_) {
         for (const auto& [code, counts] : kernel.instructions) codes.push_back(code);
     }
     learn_lines(codes);
 
-    std::vector<NamedKernel> named;
     for (const KernelProfile& kernel : kernels_) {
         const std::string name = name_of(kernel);
         std::size_t i = 0;
-        while (i < named.size() && named[i].name != name) ++i;
-        if (i == named.size()) named.emplace_back().name = name;
-        named[i].add(kernel);
+        while (i < named_.size() && named_[i].name != name) ++i;
+        if (i == named_.size()) named_.emplace_back().name = name;
+        named_[i].add(kernel);
     }
+    kernels_.clear();
+    by_body_.clear();
+    kernel_ = nullptr;
+}
+
+std::string Profile::text() {
+    look_up_names();
     std::string text = "{\"schema\": 1" + member("bytes_to_device", copies_.bytes_to_device);
     text += member("bytes_to_host", copies_.bytes_to_host) + ", \"kernels\": [";
-    for (const NamedKernel& kernel : named) {
-        if (&kernel != named.data()) text += ',';
+    for (const NamedKernel& kernel : named_) {
+        if (&kernel != named_.data()) text += ',';
         text += kernel.text();
     }
     return text + "]}\n";

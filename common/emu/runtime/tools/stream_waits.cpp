@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/system.h"
 #include "../memory/places.h"
 
@@ -78,14 +78,17 @@ void report_unordered(const Work& earlier, const void* earlier_code,
                              : "";
     const bool is_in_one_graph =
         later.timeline->is_branch && later.timeline->creation == earlier.timeline->creation;
-    report({"missing wait",
+    report({kMissingWait,
             !earlier.is_nearly_waited_for,
             {line_of(earlier, earlier_code), line_of(later, later_code)},
             text_of(earlier, earlier_code) + earlier_deed + ", and " + text_of(later, later_code) +
                 later_verb + "it, with nothing to order the two " +
                 (is_in_one_graph ? "nodes" : "streams"),
             std::string(caveat) + (is_in_one_graph ? kOrderNodes : kOrderStreams),
-            times});
+            times,
+            later.is_kernel     ? later.name
+            : earlier.is_kernel ? earlier.name
+                                : nullptr});
 }
 
 }  // namespace

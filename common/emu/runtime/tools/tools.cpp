@@ -24,15 +24,15 @@ constexpr std::uint64_t kWorkOfLaunch = 64;
 
 struct Tools {
     Tools() {
-        if (all || kSanitized || settings().checks == Checks::basic) return;
-        note(
+        if (all || sanitizer != nullptr || settings().checks == Checks::basic) return;
+        note_once(
             "Races, missing waits and unset memory are not checked. That needs g++ or clang 11 or "
             "later, and no -fsanitize=address.");
     }
 
     const bool all = checks_order();
     const bool samples = !all || settings().checks != Checks::full;
-    bool profiles = !settings().profile.empty();
+    bool profiles = settings().profiles();
 
     Bounds bounds;
     Races races;
@@ -106,7 +106,7 @@ Stretch watched_stretch(const Tools& own, std::uint64_t end) {
 
 Stretch unwatched_stretch(Tools& own, const Grid& grid, std::uint64_t end) {
     if (own.all && !std::exchange(own.has_sampled, true)) {
-        note(
+        note_once(
             "From here on, the checks for races and unset memory sample the blocks of kernels "
             "that have done much work. CUDA_EMU_CHECK=full checks them all.");
     }
@@ -150,7 +150,13 @@ Counters take_counters() {
     return tools().profile.take_recent();
 }
 
-const Profile& program_profile() { return tools().profile; }
+Profile& program_profile() { return tools().profile; }
+
+void observe_unload() {
+    tools().profile.look_up_names();
+    tools().sampling = {};
+    forget_owners();
+}
 
 void observe_command(const std::shared_ptr<const Work>& work) {
     forget_owners();

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "../memory/places.h"
 
@@ -108,6 +108,7 @@ void UnsetMemory::look_closer(const Worker& worker, const Access& access) {
     if (suspect != nullptr) suspect->phase = phase_;
     Case& known = suspect != nullptr ? suspect->known : cases_[access.code];
     if (known.times++ > 0) return;
+    known.kernel = worker.grid->name;
     known.what = running_thread_text(worker) +
                  (is_atomic(access.kind) ? " uses an atomic on " : " reads ") +
                  element_text(access.address, access.bytes, *access.region);
@@ -201,12 +202,13 @@ void UnsetMemory::end_kernel(const std::set<const void*>& racing_code) {
         if (!is_new) place->second.times += known.times;
     }
     for (const auto& [line, known] : by_line) {
-        report({"unset memory",
+        report({kUninitialized,
                 true,
                 {line, line},
                 "at " + line + ", " + known.what + ", which nothing has written",
                 known.cure,
-                known.times});
+                known.times,
+                known.kernel});
     }
 }
 

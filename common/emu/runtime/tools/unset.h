@@ -47,6 +47,7 @@ class UnsetMemory {
     struct Case {
         std::string what;
         const char* cure = "";
+        const char* kernel = nullptr;
         std::uint64_t times = 0;
     };
     // A thread past the edge of the data often reads the unset edge of a tile, and drops what it

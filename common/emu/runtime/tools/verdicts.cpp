@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "../base/messages.h"
+#include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "../memory/places.h"
 
@@ -208,7 +208,7 @@ std::set<const void*> Verdicts::give(const Family& family, const Habits& habits,
         const Family::Member& second = family.member_with(conflict.later.block);
         const bool is_one_kernel = &first == &second;
         report(
-            {"race",
+            {kRace,
              is_mistake,
              {lines.first, lines.second},
              format("in kernel '%s', ", first.name) +
@@ -219,7 +219,8 @@ std::set<const void*> Verdicts::give(const Family& family, const Habits& habits,
              opening + (is_one_kernel
                             ? cure_for(conflict, habits, is_cooperative && first.depth == 0)
                             : cure_between_kernels(conflict, family)),
-             charge.times});
+             charge.times,
+             first.name});
     }
     return blamed;
 }

@@ -9,6 +9,8 @@
 
 // The math and atomics modes only allow cuBLAS to be less exact, so they change nothing here.
 struct cublasContext {
+    static constexpr const char* kLibrary = "cuBLAS";
+
     cudaStream_t stream = nullptr;
     cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
     cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;

@@ -79,7 +79,7 @@ struct Gemm {
 // `Number` is the type of alpha and beta. Halves are summed as floats, and rounded once.
 template <typename In, typename Out = In, typename Number = Out>
 cublasStatus_t gemm(Call call, const Gemm& given) {
-    using Sum = std::conditional_t<std::is_same_v<Number, __half>, float, Number>;
+    using Sum = typename std::conditional<std::is_same<Number, __half>::value, float, Number>::type;
     given.check(call);
     if (given.m == 0 || given.n == 0 || given.count == 0) return call.status();
     const Scalar<Number> alpha_scalar =
@@ -168,6 +168,11 @@ inline cublasStatus_t gemm_of_types(Call call, const Types& types, const Gemm& g
 
 }  // namespace cuda_emu::cublas
 
+#ifdef CUDA_EMU_FOR_C
+#define CUDA_EMU_COMPUTE_TYPE cublasComputeType_t
+#else
+#define CUDA_EMU_COMPUTE_TYPE cuda_emu::cublas::Arithmetic
+#endif
 #define CUDA_EMU_SHAPE \
     cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k
 
@@ -234,7 +239,7 @@ CUDA_EMU_ENTRY cublasStatus_t cublasGemmEx(CUDA_EMU_SHAPE, const void* alpha, co
                                            cudaDataType a_type, int lda, const void* b,
                                            cudaDataType b_type, int ldb, const void* beta, void* c,
                                            cudaDataType c_type, int ldc,
-                                           cuda_emu::cublas::Arithmetic compute_type,
+                                           CUDA_EMU_COMPUTE_TYPE compute_type,
                                            cublasGemmAlgo_t algorithm) {
     return gemm_of_types(CUDA_EMU_CUBLAS_CALL, {a_type, b_type, c_type, compute_type},
                          {{"GEMM_EX ", 9, 12, 16},
@@ -252,11 +257,13 @@ CUDA_EMU_ENTRY cublasStatus_t cublasGemmEx(CUDA_EMU_SHAPE, const void* alpha, co
                           algorithm});
 }
 
-CUDA_EMU_ENTRY cublasStatus_t
-cublasGemmBatchedEx(CUDA_EMU_SHAPE, const void* alpha, const void* const a[], cudaDataType a_type,
-                    int lda, const void* const b[], cudaDataType b_type, int ldb, const void* beta,
-                    void* const c[], cudaDataType c_type, int ldc, int count,
-                    cuda_emu::cublas::Arithmetic compute_type, cublasGemmAlgo_t algorithm) {
+CUDA_EMU_ENTRY cublasStatus_t cublasGemmBatchedEx(CUDA_EMU_SHAPE, const void* alpha,
+                                                  const void* const a[], cudaDataType a_type,
+                                                  int lda, const void* const b[],
+                                                  cudaDataType b_type, int ldb, const void* beta,
+                                                  void* const c[], cudaDataType c_type, int ldc,
+                                                  int count, CUDA_EMU_COMPUTE_TYPE compute_type,
+                                                  cublasGemmAlgo_t algorithm) {
     return gemm_of_types(CUDA_EMU_CUBLAS_CALL, {a_type, b_type, c_type, compute_type},
                          {{"GEMM_EX ", 9, 12, 16, true},
                           transa,
@@ -277,7 +284,7 @@ CUDA_EMU_ENTRY cublasStatus_t cublasGemmStridedBatchedEx(
     CUDA_EMU_SHAPE, const void* alpha, const void* a, cudaDataType a_type, int lda,
     long long stride_a, const void* b, cudaDataType b_type, int ldb, long long stride_b,
     const void* beta, void* c, cudaDataType c_type, int ldc, long long stride_c, int count,
-    cuda_emu::cublas::Arithmetic compute_type, cublasGemmAlgo_t algorithm) {
+    CUDA_EMU_COMPUTE_TYPE compute_type, cublasGemmAlgo_t algorithm) {
     return gemm_of_types(CUDA_EMU_CUBLAS_CALL, {a_type, b_type, c_type, compute_type},
                          {{"GEMM_EX ", 9, 13, 18},
                           transa,
@@ -295,3 +302,4 @@ CUDA_EMU_ENTRY cublasStatus_t cublasGemmStridedBatchedEx(
 }
 
 #undef CUDA_EMU_SHAPE
+#undef CUDA_EMU_COMPUTE_TYPE

@@ -24,7 +24,23 @@ cublasStatus_t set_mode(Call call, cublasHandle_t handle, Mode cublasContext::* 
 
 }  // namespace cuda_emu::cublas
 
-inline cublasStatus_t cublasCreate(cublasHandle_t* handle) {
+CUDA_EMU_ENTRY const char* cublasGetStatusName(cublasStatus_t status) {
+#define CUDA_EMU_ROW(name, value, text) \
+    if (status == value) return "CUBLAS_STATUS_" #name;
+    CUDA_EMU_CUBLAS_STATUSES(CUDA_EMU_ROW)
+#undef CUDA_EMU_ROW
+    return "unrecognized status";
+}
+
+CUDA_EMU_ENTRY const char* cublasGetStatusString(cublasStatus_t status) {
+#define CUDA_EMU_ROW(name, value, text) \
+    if (status == value) return text;
+    CUDA_EMU_CUBLAS_STATUSES(CUDA_EMU_ROW)
+#undef CUDA_EMU_ROW
+    return "unrecognized status";
+}
+
+CUDA_EMU_ENTRY cublasStatus_t cublasCreate(cublasHandle_t* handle) {
     if (handle == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
     *handle = cuda_emu::cublas::Contexts::create();
     return CUBLAS_STATUS_SUCCESS;
@@ -38,13 +54,13 @@ CUDA_EMU_ENTRY cublasStatus_t cublasDestroy(cublasHandle_t handle) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-inline cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
+CUDA_EMU_ENTRY cublasStatus_t cublasGetVersion(cublasHandle_t /*handle*/, int* version) {
     if (version == nullptr) return CUBLAS_STATUS_INVALID_VALUE;
     *version = CUBLAS_VERSION;
     return CUBLAS_STATUS_SUCCESS;
 }
 
-inline cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
+CUDA_EMU_ENTRY cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
     constexpr int kParts[] = {CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH};
     if (static_cast<unsigned>(type) > PATCH_LEVEL || value == nullptr)
         return CUBLAS_STATUS_INVALID_VALUE;
@@ -52,7 +68,7 @@ inline cublasStatus_t cublasGetProperty(libraryPropertyType type, int* value) {
     return CUBLAS_STATUS_SUCCESS;
 }
 
-inline size_t cublasGetCudartVersion() { return CUDART_VERSION; }
+CUDA_EMU_ENTRY size_t cublasGetCudartVersion() { return CUDART_VERSION; }
 
 // The routines here need none.
 CUDA_EMU_ENTRY cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* /*workspace*/,

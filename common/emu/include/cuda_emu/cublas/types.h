@@ -20,44 +20,38 @@
     X(NOT_SUPPORTED, 15, "the requested functionality is not supported")                         \
     X(LICENSE_ERROR, 16, "the license check failed")
 
-enum cublasStatus_t {
+CUDA_EMU_C_BEGIN
+
+typedef enum cublasStatus_t {
 #define CUDA_EMU_ROW(name, value, text) CUBLAS_STATUS_##name = value,
     CUDA_EMU_CUBLAS_STATUSES(CUDA_EMU_ROW)
 #undef CUDA_EMU_ROW
-};
+} cublasStatus_t;
 
-inline const char* cublasGetStatusName(cublasStatus_t status) {
-#define CUDA_EMU_ROW(name, value, text) \
-    if (status == value) return "CUBLAS_STATUS_" #name;
-    CUDA_EMU_CUBLAS_STATUSES(CUDA_EMU_ROW)
-#undef CUDA_EMU_ROW
-    return "unrecognized status";
-}
-
-inline const char* cublasGetStatusString(cublasStatus_t status) {
-#define CUDA_EMU_ROW(name, value, text) \
-    if (status == value) return text;
-    CUDA_EMU_CUBLAS_STATUSES(CUDA_EMU_ROW)
-#undef CUDA_EMU_ROW
-    return "unrecognized status";
-}
-
-#undef CUDA_EMU_CUBLAS_STATUSES
-
-enum cublasOperation_t {
+typedef enum cublasOperation_t {
     CUBLAS_OP_N = 0,
     CUBLAS_OP_T = 1,
     CUBLAS_OP_C = 2,
     CUBLAS_OP_HERMITAN = 2,
     CUBLAS_OP_CONJG = 3,
-};
-enum cublasFillMode_t { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL };
-enum cublasDiagType_t { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT };
-enum cublasSideMode_t { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT };
-enum cublasPointerMode_t { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
-enum cublasAtomicsMode_t { CUBLAS_ATOMICS_NOT_ALLOWED, CUBLAS_ATOMICS_ALLOWED };
+} cublasOperation_t;
+typedef enum cublasFillMode_t {
+    CUBLAS_FILL_MODE_LOWER,
+    CUBLAS_FILL_MODE_UPPER,
+    CUBLAS_FILL_MODE_FULL
+} cublasFillMode_t;
+typedef enum cublasDiagType_t { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
+typedef enum cublasSideMode_t { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
+typedef enum cublasPointerMode_t {
+    CUBLAS_POINTER_MODE_HOST,
+    CUBLAS_POINTER_MODE_DEVICE
+} cublasPointerMode_t;
+typedef enum cublasAtomicsMode_t {
+    CUBLAS_ATOMICS_NOT_ALLOWED,
+    CUBLAS_ATOMICS_ALLOWED
+} cublasAtomicsMode_t;
 
-enum cublasMath_t {
+typedef enum cublasMath_t {
     CUBLAS_DEFAULT_MATH = 0,
     CUBLAS_TENSOR_OP_MATH = 1,
     CUBLAS_PEDANTIC_MATH = 2,
@@ -65,9 +59,9 @@ enum cublasMath_t {
     CUBLAS_FP32_EMULATED_BF16X9_MATH = 4,
     CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
     CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16,
-};
+} cublasMath_t;
 
-enum cublasComputeType_t {
+typedef enum cublasComputeType_t {
     CUBLAS_COMPUTE_16F = 64,
     CUBLAS_COMPUTE_16F_PEDANTIC = 65,
     CUBLAS_COMPUTE_32F = 68,
@@ -81,9 +75,9 @@ enum cublasComputeType_t {
     CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
     CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
     CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79,
-};
+} cublasComputeType_t;
 
-enum cublasGemmAlgo_t {
+typedef enum cublasGemmAlgo_t {
     CUBLAS_GEMM_DEFAULT = -1,
     CUBLAS_GEMM_DFALT = -1,
     // clang-format off
@@ -103,9 +97,10 @@ enum cublasGemmAlgo_t {
     CUBLAS_GEMM_ALGO15_TENSOR_OP,
     // clang-format on
     CUBLAS_GEMM_AUTOTUNE = 999,
-};
+} cublasGemmAlgo_t;
 
-using cublasDataType_t = cudaDataType;
+typedef cudaDataType cublasDataType_t;
 
-struct cublasContext;
-using cublasHandle_t = cublasContext*;
+typedef struct cublasContext* cublasHandle_t;
+
+CUDA_EMU_C_END

@@ -13,7 +13,7 @@
 namespace cuda_emu::curand {
 
 template <typename T>
-using Pair = std::conditional_t<std::is_same_v<T, float>, float2, double2>;
+using Pair = typename std::conditional<std::is_same<T, float>::value, float2, double2>::type;
 
 template <typename State>
 CUDA_EMU_INLINE void start(State* state, unsigned long long value, unsigned long long subsequence,
@@ -30,9 +30,9 @@ CUDA_EMU_INLINE void start(State* state, unsigned long long value, unsigned long
 // Above 0, and at most 1. A double takes 53 bits from two numbers.
 template <typename T, typename State>
 CUDA_EMU_INLINE T uniform(State* state) {
-    if constexpr (std::is_same_v<State, curandStateMRG32k3a>) {
+    if constexpr (std::is_same<State, curandStateMRG32k3a>::value) {
         return static_cast<T>(mrg::step(state) * 2.3283065498378288e-10);
-    } else if constexpr (std::is_same_v<T, float>) {
+    } else if constexpr (std::is_same<T, float>::value) {
         return static_cast<float>(next(state)) * 0x1p-32F + 0x1p-33F;
     } else {
         const unsigned long long low = next(state);

@@ -24,6 +24,8 @@ struct Settings {
 }  // namespace cuda_emu::curand
 
 struct curandGenerator_st {
+    static constexpr const char* kLibrary = "cuRAND";
+
     cuda_emu::curand::Settings settings;
     cudaStream_t stream = nullptr;
     bool on_host = false;
@@ -85,7 +87,8 @@ void visit_lanes(curandRngType type, void* lanes, const Visitor& visitor) {
 }
 
 template <typename State>
-inline constexpr unsigned kOffsetOfTurn = std::is_same_v<State, curandStatePhilox4_32_10> ? 4 : 1;
+inline constexpr unsigned kOffsetOfTurn =
+    std::is_same<State, curandStatePhilox4_32_10>::value ? 4 : 1;
 
 template <typename State>
 CUDA_EMU_UNHOOKED void restart(State* lanes, const Settings& settings) {

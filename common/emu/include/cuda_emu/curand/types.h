@@ -1,12 +1,16 @@
 // cuRAND's version, statuses and choices.
 #pragma once
 
+#include "../language.h"
+
 #define CURAND_VER_MAJOR 10
 #define CURAND_VER_MINOR 4
 #define CURAND_VER_PATCH 0
 #define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100 + CURAND_VER_PATCH)
 
-enum curandStatus {
+CUDA_EMU_C_BEGIN
+
+typedef enum curandStatus {
     CURAND_STATUS_SUCCESS = 0,
     CURAND_STATUS_VERSION_MISMATCH = 100,
     CURAND_STATUS_NOT_INITIALIZED = 101,
@@ -20,10 +24,10 @@ enum curandStatus {
     CURAND_STATUS_INITIALIZATION_FAILED = 203,
     CURAND_STATUS_ARCH_MISMATCH = 204,
     CURAND_STATUS_INTERNAL_ERROR = 999,
-};
-using curandStatus_t = curandStatus;
+} curandStatus;
+typedef curandStatus curandStatus_t;
 
-enum curandRngType {
+typedef enum curandRngType {
     CURAND_RNG_TEST = 0,
     CURAND_RNG_PSEUDO_DEFAULT = 100,
     CURAND_RNG_PSEUDO_XORWOW = 101,
@@ -36,18 +40,19 @@ enum curandRngType {
     CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 = 202,
     CURAND_RNG_QUASI_SOBOL64 = 203,
     CURAND_RNG_QUASI_SCRAMBLED_SOBOL64 = 204,
-};
-using curandRngType_t = curandRngType;
+} curandRngType;
+typedef curandRngType curandRngType_t;
 
-enum curandOrdering {
+typedef enum curandOrdering {
     CURAND_ORDERING_PSEUDO_BEST = 100,
     CURAND_ORDERING_PSEUDO_DEFAULT = 101,
     CURAND_ORDERING_PSEUDO_SEEDED = 102,
     CURAND_ORDERING_PSEUDO_LEGACY = 103,
     CURAND_ORDERING_PSEUDO_DYNAMIC = 104,
     CURAND_ORDERING_QUASI_DEFAULT = 201,
-};
-using curandOrdering_t = curandOrdering;
+} curandOrdering;
+typedef curandOrdering curandOrdering_t;
 
-struct curandGenerator_st;
-using curandGenerator_t = curandGenerator_st*;
+typedef struct curandGenerator_st* curandGenerator_t;
+
+CUDA_EMU_C_END

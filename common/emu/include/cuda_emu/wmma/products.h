@@ -24,7 +24,7 @@ inline constexpr int kOfNonFinite = 10000;
 // A number below the least normal one of type T has that one's exponent.
 template <typename T>
 CUDA_EMU_INLINE int exponent_of(double x) {
-    constexpr int kLeast = std::is_same_v<T, __half> ? -14 : -126;
+    constexpr int kLeast = std::is_same<T, __half>::value ? -14 : -126;
     const int exponent = static_cast<int>(same_bits<std::uint64_t>(x) >> 52U & 0x7FFU) - 1023;
     if (exponent == 1024) return kOfNonFinite;
     return x == 0 ? kOfZero : exponent < kLeast ? kLeast : exponent;
@@ -67,16 +67,16 @@ CUDA_EMU_INLINE double aligned_sum(const Pool& pool, int a, int b, int count, do
 // One element of the result.
 template <int K, typename D, typename C>
 CUDA_EMU_INLINE D accumulate(const Pool& pool, int a, int b, C c, bool saturates) {
-    if constexpr (std::is_same_v<D, double>) {
+    if constexpr (std::is_same<D, double>::value) {
         for (int i = 0; i < K; ++i) c = __builtin_fma(pool.values[a + i], pool.values[b + i], c);
         return c;
-    } else if constexpr (std::is_same_v<D, int>) {
+    } else if constexpr (std::is_same<D, int>::value) {
         constexpr std::int64_t kMost = std::numeric_limits<int>::max();
         std::int64_t sum = c;
         for (int i = 0; i < K; ++i) sum += pool.words[a + i] * pool.words[b + i];
         if (saturates) sum = sum > kMost ? kMost : sum < -kMost ? -kMost - 1 : sum;
         return static_cast<int>(sum);
-    } else if constexpr (std::is_same_v<D, __half> && std::is_same_v<C, __half>) {
+    } else if constexpr (std::is_same<D, __half>::value && std::is_same<C, __half>::value) {
         const __half sum = aligned_sum<__half>(pool, a, b, K, halves::value_of(c));
         return sum ? sum : __ushort_as_half(0);
     } else {
@@ -97,9 +97,9 @@ CUDA_EMU_INLINE void contribute(const Fragment& fragment, int own, Pool& pool, i
         const Place place = kLayout.place_of(own, i);
         const int at = first + place.line * kLayout.length + place.along;
         const T element = fragment.x[i];
-        if constexpr (std::is_integral_v<T>) {
+        if constexpr (std::is_integral<T>::value) {
             pool.words[at] = +element;
-        } else if constexpr (std::is_same_v<T, double>) {
+        } else if constexpr (std::is_same<T, double>::value) {
             pool.values[at] = element;
         } else {
             // A tf32 is a float whose last 13 bits are ignored. The other two types have none

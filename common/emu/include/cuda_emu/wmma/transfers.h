@@ -12,10 +12,11 @@
 namespace cuda_emu::tiles {
 
 template <std::size_t Bytes>
-using Piece = std::conditional_t<
+using Piece = typename std::conditional<
     Bytes == 1, std::uint8_t,
-    std::conditional_t<Bytes == 4, std::uint32_t,
-                       std::conditional_t<Bytes == 8, std::uint64_t, __uint128_t>>>;
+    typename std::conditional<
+        Bytes == 4, std::uint32_t,
+        typename std::conditional<Bytes == 8, std::uint64_t, __uint128_t>::type>::type>::type;
 
 // NVIDIA's manual asks for a pointer that is a multiple of 32 bytes, but its own samples make do
 // with 16. Tiles that are narrower than that could not lie side by side otherwise.
@@ -57,7 +58,7 @@ CUDA_EMU_UNCHECKED void transpose_patches(Fragment& fragment, Pool& pool, Site s
 template <bool Along, typename Fragment, typename Memory>
 CUDA_EMU_INLINE void transfer(Fragment& fragment, Memory* memory, const Call& call) {
     constexpr Layout kLayout = Fragment::kLayout;
-    constexpr bool kLoads = std::is_const_v<Memory>;
+    constexpr bool kLoads = std::is_const<Memory>::value;
     // The other way round, most types go an element at a time. Pairs of 16 bits still go together.
     constexpr bool kTransposes = !Along && sizeof(Memory) == 2;
     constexpr int kStep = Along || kTransposes ? kLayout.run : 1;

@@ -12,6 +12,7 @@
 
 #ifdef __linux__
 #include <link.h>
+#include <sys/syscall.h>
 #endif
 
 #include "../system.h"
@@ -80,6 +81,14 @@ int usable_cores() {
     if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
 #endif
     return static_cast<int>(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
+}
+
+bool is_main_thread() {
+#ifdef __APPLE__
+    return pthread_main_np() != 0;
+#else
+    return syscall(SYS_gettid) == getpid();
+#endif
 }
 
 void enlarge_thread_stacks() {

@@ -74,6 +74,10 @@ Span program_code() {
     return {image + text->VirtualAddress, text->Misc.VirtualSize};
 }
 
+std::string real_runtime_library() { return ""; }
+
+Span shared_library_at(const void* /*address*/) { return {}; }
+
 std::vector<const void*> call_stack() {
     CONTEXT registers;
     RtlCaptureContext(&registers);

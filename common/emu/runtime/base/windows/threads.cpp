@@ -8,12 +8,16 @@
 
 namespace cuda_emu {
 
+static const DWORD main_thread = GetCurrentThreadId();
+
 int usable_cores() {
     DWORD_PTR allowed = 0;
     DWORD_PTR installed = 0;
     GetProcessAffinityMask(GetCurrentProcess(), &allowed, &installed);
     return std::max(__builtin_popcountll(allowed), 1);
 }
+
+bool is_main_thread() { return GetCurrentThreadId() == main_thread; }
 
 void enlarge_thread_stacks() {}
 

@@ -1,0 +1,83 @@
+// cuda-emu's command line.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "../system/files.h"
+
+namespace emu {
+
+inline constexpr const char* kUsage =
+    "Usage: cuda-emu [--report=FILE] [--junit=FILE] [--timeout=SECONDS] [--profile] COMMAND "
+    "[ARGUMENT...]";
+
+inline constexpr const char* kDescription = R"(
+Runs a command with the CPU emulator as its only CUDA toolkit, and collects what the emulator finds
+in every program below it. For example: cuda-emu make, or cuda-emu python3 grader.py
+
+  --report=FILE      write the findings as JSON; the checks are then full and strict
+  --junit=FILE       the same, as JUnit XML
+  --timeout=SECONDS  stop the command, and all that it has started, after this long
+  --profile          count each kernel's memory traffic
+  --toolkit          print the folder of the emulator's toolkit, and run nothing
+
+The exit status is the command's if that is not 0. Otherwise it is 1 if there was an error or the
+time ran out. It is 2 for bad usage.
+)";
+
+struct Request {
+    std::string report;
+    std::string junit;
+    double timeout_s = 0;
+    bool profiles = false;
+    std::string question;  // such as --help
+    Words command;
+};
+
+inline double read_seconds(const std::string& text) {
+    constexpr double kMost = 1e7;
+    char* end = nullptr;
+    const double seconds = std::strtod(text.c_str(), &end);
+    if (*end != '\0' || !(seconds >= 0.001 && seconds <= kMost))
+        throw std::runtime_error(
+            "--timeout takes a number of seconds, from 0.001 to 10000000; got '" + text + "'");
+    return seconds;
+}
+
+inline Request read_request(const Words& arguments) {
+    Request request;
+    std::size_t i = 1;
+    for (; i < arguments.size() && starts_with(arguments[i], "-"); ++i) {
+        const std::string& word = arguments[i];
+        const std::size_t equals = word.find('=');
+        const std::string name = word.substr(0, equals);
+        const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
+        if (word == "--") {
+            ++i;
+            break;
+        }
+        if (is_among(word, "--help -h --version --toolkit")) return {"", "", 0, false, word, {}};
+        if (word == "--profile") {
+            request.profiles = true;
+        } else if (!is_among(name, "--report --junit --timeout")) {
+            throw std::runtime_error("unknown option '" + word + "'");
+        } else if (value.empty()) {
+            throw std::runtime_error(name + " needs a value, as in " + name +
+                                     (name == "--timeout" ? "=60" : "=FILE"));
+        } else if (name == "--timeout") {
+            request.timeout_s = read_seconds(value);
+        } else {
+            (name == "--report" ? request.report : request.junit) = value;
+        }
+    }
+    request.command.assign(arguments.begin() + static_cast<std::ptrdiff_t>(i), arguments.end());
+    if (request.command.empty()) throw std::runtime_error("name a command to run");
+    if (!request.report.empty() && request.report == request.junit)
+        throw std::runtime_error("--report and --junit name the same file");
+    return request;
+}
+
+}  // namespace emu

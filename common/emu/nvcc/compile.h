@@ -1,0 +1,315 @@
+// The steps from a source file to an object for the emulator.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rewriter/inline_windows.h"
+#include "rewriter/rewrite.h"
+// These come last, so that the macros of windows.h do not reach those above.
+#include "diagnostics.h"
+#include "header_list.h"
+#include "real_toolkit.h"
+#include "tools.h"
+
+namespace emu {
+
+inline constexpr const char* kLeastStandard = "-std=gnu++17";
+
+// A program's choice of warnings is not held against the emulator's headers. They cannot be system
+// headers from the start, since the rewriter leaves those alone.
+inline std::string as_system_headers(std::string_view text, const std::string& folder) {
+    std::string marked;
+    const std::string name = " \"" + folder + "/";
+    for (std::size_t at = 0; (at = text.find(name)) != std::string_view::npos;) {
+        const std::size_t start = text.rfind('\n', at) + 1;
+        const std::size_t end = std::min(text.find('\n', at), text.size());
+        const std::string_view line = text.substr(start, end - start);
+        marked += text.substr(0, end);
+        if (starts_with(line, "# ") && !ends_with(line, " 3") && !ends_with(line, " 4"))
+            marked += " 3";
+        text.remove_prefix(end);
+    }
+    return marked += text;
+}
+
+class Compilation {
+  public:
+    Compilation(const Job& job, Tools& tools, const std::string& source, Language language)
+        : job_(job),
+          tools_(tools),
+          compiler_(tools.traits()),
+          source_(source),
+          language_(language) {
+        Words options = job.options;
+        append(options, job.compile_options);
+        if (is_cuda()) append(options, job.cuda_options);
+        if (language != Language::c) standard_ = job.standard;
+        for (const std::string& option : without_real_toolkit(options)) {
+            if (starts_with(option, "-std=")) {
+                if (contains(option, "++") == (language != Language::c)) standard_ = option;
+            } else {
+                options_.push_back(option);
+            }
+        }
+        if (job.has_option("-shared") && job.phase <= Phase::run) options_.push_back("-fPIC");
+        if (standard_.empty() && language != Language::c) standard_ = kLeastStandard;
+        if (ends_with(standard_, "++98") || ends_with(standard_, "++03"))
+            standard_ = "-std=gnu++11";
+        if (language != Language::c) choose_optimization();
+    }
+
+    // As the device's side of it sees it, as with nvcc.
+    std::string preprocessed() { return preprocess(is_cuda() ? kDeviceSide : "", "-E"); }
+
+    void read_headers() {
+        if (is_cuda()) preprocessed();
+        preprocess("", "-E");
+    }
+
+    void compile(const std::string& object) {
+        if (language_ == Language::c) return compile_c(object);
+        std::string rewritten;
+        const std::string device = is_cuda() ? preprocess(kDeviceSide, "-E -dI") : "";
+        const std::string host = preprocess("", "-E -dI");
+        try {
+            rewritten = is_cuda() ? rewriter::rewrite_cuda(device, host, &device_lines_)
+                                  : rewriter::rewrite_cpp(host);
+        } catch (const rewriter::SourceError& error) {
+            refuse(error);
+        }
+        if (const std::string header = real_header_in(host); !header.empty()) {
+            refuse(rewriter::SourceError(source_ + ":1: error: the CPU emulator does not support " +
+                                         name_of(header) + ", and cannot use NVIDIA's, " + header));
+        }
+        has_thrust_ = contains(rewritten, "cuda_emu/thrust_system.h");
+        const std::string input = tools_.temporary_file("rewritten.ii");
+        write_file(input, as_system_headers(rewritten, tools_.toolkit.include()));
+
+        const std::size_t said_before = tools_.messages.size();
+        if (compile_rewritten(input, object, "")) return;
+        if (!only_warns_of_device_code(tools_.messages.substr(said_before))) throw ToolFailed();
+        tools_.messages.erase(said_before);
+        if (!compile_rewritten(input, object, "-w")) throw ToolFailed();
+    }
+
+    // The source and its headers, as make spells them. The emulator's count as the system's.
+    Words files() const {
+        Words files;
+        const std::string own = for_make(tools_.toolkit.include() + "/");
+        for (const std::string& file : files_) {
+            if (job_.headers.has_system_headers || !starts_with(file, own)) files.push_back(file);
+        }
+        return files;
+    }
+
+  private:
+    static constexpr const char* kDeviceSide = "-D__CUDA_ARCH__=900";
+
+    bool is_cuda() const { return language_ == Language::cuda; }
+
+    // The checks and the profile need a kernel's accesses as they were written, and the hooks make
+    // hard optimisation slow to compile. So there is one level, and none for a debugger.
+    void choose_optimization() {
+        std::string level;
+        bool has_debug_option = job_.is_for_debugger;
+        for (const std::string& option : options_) {
+            if (starts_with(option, "-O")) level = option;
+            if (is_among(option, "-g -g2 -g3 -ggdb -ggdb3")) has_debug_option = true;
+        }
+        const bool is_for_debugger =
+            job_.is_for_debugger || level == "-O0" || (level.empty() && has_debug_option);
+        options_.push_back(is_for_debugger ? "-O0" : is_cuda() ? "-O1" : "-Og");
+        options_.push_back(has_debug_option ? "-g" : "-g1");
+    }
+
+    Command with_options() {
+        return tools_.compiler_command()
+            .split(compiler_.dialect().every_step)
+            .split(standard_)
+            .add_all(options_);
+    }
+
+    Command& list_headers_in(const std::string& file, Command& command) const {
+        return command.add(job_.headers.has_system_headers ? "-MD" : "-MMD")
+            .split("-MT x -MF")
+            .add(file);
+    }
+
+    void compile_c(const std::string& object) {
+        const std::string rule = tools_.temporary_file("headers");
+        Command command = with_options().add("-I" + tools_.toolkit.include());
+        tools_.run(
+            list_headers_in(rule, command).split("-x c -c").add(source_).add("-o").add(object));
+        if (exists(rule)) add_prerequisites(read_file(rule), files_);
+    }
+
+    // -dI keeps the #include lines, so that a library that is not emulated can be named, where the
+    // compiler would only say that a file is missing.
+    std::string preprocess(const char* side, const char* mode) {  // NOLINT(misc-no-recursion): once
+        const std::string include = tools_.toolkit.include();
+        const std::string rule = tools_.temporary_file("headers");
+        Command command =
+            tools_.compiler_command().split(compiler_.dialect().every_step).split(standard_);
+        if (language_ != Language::c) {
+            command.add("-DCUDA_EMU_NVCC").split(hook_macros());
+            // MinGW has M_PI and its kin only on request.
+            if (compiler_.defines("_WIN32")) command.add("-D_USE_MATH_DEFINES=");
+            command.add("-include").add(include + "/cuda_emu/library_hooks.h");
+        }
+        if (is_cuda()) command.split(kNvccMacros).add("-include").add(include + "/cuda_runtime.h");
+        command.add_all(options_)
+            .add("-I" + include)
+            .add_all(thrust_options_)
+            .split(side)
+            .add("-U_FORTIFY_SOURCE");
+        list_headers_in(rule, command)
+            .split(mode)
+            .add("-x")
+            .add(language_ == Language::c ? "c" : "c++")
+            .add(source_);
+
+        std::string text;
+        const std::size_t said_before = tools_.messages.size();
+        if (tools_.try_to_run(command, &text) != 0) {
+            if (contains(tools_.messages, "thrust/") && prepare_for_thrust()) {
+                tools_.messages.erase(said_before);
+                return preprocess(side, mode);
+            }
+            try {
+                rewriter::refuse_missing_headers(rewriter::Lexer(text).read(), tools_.messages);
+            } catch (const rewriter::SourceError& refusal) {
+                refuse(refusal);
+            }
+            throw ToolFailed();
+        }
+        if (exists(rule)) add_prerequisites(read_file(rule), files_);
+        return text;
+    }
+
+    // What the compiler has said before it is mostly a consequence.
+    [[noreturn]] void refuse(const rewriter::SourceError& error) {
+        tools_.messages.assign(error.what()).append("\n");
+        throw ToolFailed();
+    }
+
+    // Only a program that needs Thrust sees the toolkit's headers, since most of them cannot work
+    // here. Thrust itself needs C++17. False if that has been tried.
+    bool prepare_for_thrust() {
+        if (std::exchange(is_prepared_for_thrust_, true)) return false;
+        if (has_old_standard()) standard_ = kLeastStandard;
+        if (const std::string toolkit = toolkit_with_thrust(job_.thrust_toolkit);
+            !toolkit.empty()) {
+            for (const std::string& folder : header_folders_of(toolkit))
+                thrust_options_.push_back("-idirafter" + folder);
+        }
+        return true;
+    }
+
+    bool has_old_standard() const {
+        return is_among(standard_.substr(standard_.rfind('+') + 1), "0x 11 1y 14");
+    }
+
+    bool has_address_sanitizer() const {
+        return std::any_of(options_.begin(), options_.end(), [](const std::string& option) {
+            return starts_with(option, "-fsanitize=") && contains(option, "address");
+        });
+    }
+    bool has_thread_hooks() const {
+        return !has_address_sanitizer() && compiler_.has_thread_hooks();
+    }
+
+    std::string hook_macros() const {
+        return std::string(has_thread_hooks() ? "" : " -DCUDA_EMU_ADDRESS_HOOKS") +
+               (has_address_sanitizer() ? " -DCUDA_EMU_SANITIZED" : "") +
+               (is_trial(job_) ? " -DCUDA_EMU_TRIAL" : "");
+    }
+
+    // nvcc never shows device code to the compiler, so there -Werror has nothing to refuse.
+    bool only_warns_of_device_code(const std::string& messages) const {
+        const std::vector<Diagnostic> errors = errors_in(messages);
+        const auto is_excused = [&](const Diagnostic& error) {
+            return contains(error.text, "[-Werror") &&
+                   std::any_of(device_lines_.begin(), device_lines_.end(),
+                               [&](const rewriter::DeviceLines& lines) {
+                                   return lines.file == error.file && lines.first <= error.line &&
+                                          error.line <= lines.last;
+                               });
+        };
+        return !errors.empty() && std::all_of(errors.begin(), errors.end(), is_excused);
+    }
+
+    // The emulator's headers and the rewriter's output are C++17. An older standard has had its say
+    // by now: it has chosen the source's macros, and what the standard library declares.
+    bool compile_rewritten(const std::string& input, const std::string& object, const char* more) {
+        const Dialect& dialect = compiler_.dialect();
+        Command command =
+            tools_.compiler_command().split(dialect.every_step).split(kDefaultOptions);
+        command.split(has_old_standard() ? kLeastStandard : standard_)
+            .add_all(options_)
+            .split(dialect.always)
+            .split(more);
+        if (has_thread_hooks()) {
+            command.split(dialect.thread_hooks).split(is_cuda() ? kKernelChecks : "");
+        } else {
+            command.split(dialect.address_hooks);
+            command.split(has_address_sanitizer() ? "" : dialect.address_hooks_alone);
+        }
+        // Thrust chooses its back end by the type of a null reference.
+        if (has_thrust_) command.add("-fno-sanitize=null");
+        const bool for_linux = compiler_.defines("__linux__");
+        const bool for_windows = compiler_.defines("_WIN32");
+        // A large frame must not jump over the pages that guard a thread's stack. Other systems
+        // see to that unasked.
+        if (is_cuda() && for_linux) command.add("-fstack-clash-protection");
+        command.split(kHookedOptions).split("-x c++-cpp-output").add(input);
+
+        // inline_windows.h says why the assembly is edited. On Linux that leaves many jumps, which
+        // some Intel processors are slow at unless they are aligned.
+        if (is_cuda() && compiler_.defines("__x86_64__") &&
+            (for_windows || (for_linux && has_thread_hooks()))) {
+            const std::string assembly = tools_.temporary_file("rewritten.s");
+            if (tools_.try_to_run(command.split("-S -o").add(assembly)) != 0) return false;
+            const bool is_for_library = std::any_of(
+                options_.begin(), options_.end(),
+                [](const std::string& option) { return is_among(option, "-fPIC -fpic"); });
+            write_file(assembly, rewriter::inline_windows(read_file(assembly), is_for_library));
+            command = Command(tools_.compiler);
+            command.split(for_linux ? dialect.align_jumps : "").split("-x assembler").add(assembly);
+        }
+        // Each instance of a template takes sections, of which Windows allows few by default.
+        if (for_windows) command.add("-Wa,-mbig-obj");
+        return tools_.try_to_run(command.split("-c -o").add(object)) == 0;
+    }
+
+    const Job& job_;
+    Tools& tools_;
+    const Compiler& compiler_;
+    const std::string source_;
+    const Language language_;
+    Words options_;
+    std::string standard_;
+    bool is_prepared_for_thrust_ = false;
+    Words thrust_options_;
+    bool has_thrust_ = false;
+    Words files_;
+    std::vector<rewriter::DeviceLines> device_lines_;
+};
+
+// Writes the object, and the list of its headers if that is wanted.
+inline void compile_source(const Job& job, Tools& tools, const std::string& source,
+                           Language language, const std::string& object) {
+    Compilation compilation(job, tools, source, language);
+    compilation.compile(object);
+    if (!job.headers.is_wanted) return;
+    // The object of a link is a temporary one.
+    const std::string target = job.phase == Phase::compile ? object
+                               : !job.output.empty()       ? job.output
+                                                           : with_extension(name_of(source), ".o");
+    write_file(job.headers.file.empty() ? with_extension(target, ".d") : job.headers.file,
+               rule_for(job.headers, target, compilation.files()));
+}
+
+}  // namespace emu

@@ -1,0 +1,84 @@
+// The options that the emulator needs of g++ and of clang++. A list of them is split at spaces.
+//
+// The compiler calls runtime/execute/hooks.cpp before each load and store: those are
+// ThreadSanitizer's calls. They cannot be combined with AddressSanitizer, and older compilers do
+// not tell volatile accesses apart, so then it makes that one's calls, to address_hooks.cpp.
+#pragma once
+
+#include <cstdlib>
+#include <string>
+
+namespace emu {
+
+// CUDA code reads floats as float4 and the like, which a GPU's compiler allows. Some processors
+// would fuse multiplies and adds, and others not. They come first, so that the user can undo them.
+constexpr const char* kDefaultOptions = "-fno-strict-aliasing -ffp-contract=off";
+
+// A hook finds its line by the address that it returns to, and the C library's functions must be
+// called to be seen.
+constexpr const char* kHookedOptions =
+    "-fno-optimize-sibling-calls -fno-lto -fno-builtin-memcpy -fno-builtin-memmove "
+    "-fno-builtin-memset -fno-builtin-memcmp";
+
+// Two of UBSan's checks are answered in hooks.cpp too.
+constexpr const char* kKernelChecks = "-fsanitize=alignment,shift-exponent";
+
+constexpr const char* kNvccMacros =
+    "-DCUDA_EMU_REWRITING -D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 "
+    "-D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 -D__CUDA_ARCH_LIST__=900";
+
+struct Dialect {
+    const char* version_macro;
+    const char* every_step;
+    const char* always;
+    const char* thread_hooks;
+    const char* address_hooks;
+    const char* address_hooks_alone;  // added to those where AddressSanitizer itself is not wanted
+    const char* align_jumps;
+};
+
+constexpr Dialect kClang = {
+    "__clang_major__", "-Wno-unused-command-line-argument",
+    // nvcc accepts `register`, and narrowing in braces.
+    "-Wno-register -Wno-dynamic-exception-spec -Wno-c++11-narrowing -Wno-undefined-internal "
+    "-fdebug-default-version=4",
+    "-fsanitize=thread -mllvm -tsan-distinguish-volatile=1 "
+    "-mllvm -tsan-instrument-func-entry-exit=0 -mllvm -tsan-instrument-read-before-write",
+    "-mllvm -asan-instrumentation-with-call-threshold=0 -mllvm -asan-initialization-order=0 "
+    "-mllvm -asan-memory-access-callback-prefix=cuda_emu_hook_",
+    "-fsanitize=address,alignment -mllvm -asan-stack=0 -mllvm -asan-globals=0 "
+    "-mllvm -asan-guard-against-version-mismatch=0",
+    "-mbranches-within-32B-boundaries"};
+
+constexpr Dialect kGcc = {
+    "__GNUC__", "",
+    // Functions stay as they were written: a clone could leave a load to its caller, or drop it.
+    // addr2line names the wrong file for some inlined code in DWARF 5.
+    // Two shared libraries with a kernel of the same name must not share its static variables.
+    "-fno-ipa-cp -fno-ipa-sra -gdwarf-4 -fno-gnu-unique -Wno-register",
+    "-fsanitize=thread -Wno-tsan --param tsan-distinguish-volatile=1 "
+    "--param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic",
+    "--param asan-instrumentation-with-call-threshold=0",
+    "-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address",
+    "-Wa,-mbranches-within-32B-boundaries"};
+
+// A compiler, known by the macros that it defines.
+struct Compiler {
+    std::string macros;  // as -dM lists them
+
+    // The text from the macro's value on, or null.
+    const char* value_of(const char* macro) const {
+        const std::string start = std::string("#define ") + macro + " ";
+        const std::size_t at = macros.find(start);
+        return at == std::string::npos ? nullptr : &macros[at + start.size()];
+    }
+    bool defines(const char* macro) const { return value_of(macro) != nullptr; }
+    const Dialect& dialect() const { return defines("__clang__") ? kClang : kGcc; }
+
+    long number(const char* macro) const {
+        return defines(macro) ? std::strtol(value_of(macro), nullptr, 10) : 0;
+    }
+    bool has_thread_hooks() const { return number(dialect().version_macro) >= 11; }
+};
+
+}  // namespace emu

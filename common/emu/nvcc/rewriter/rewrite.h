@@ -1,0 +1,201 @@
+// Turns preprocessed CUDA into C++ that calls the emulator, in one pass over its tokens.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "device_code.h"
+#include "kernels.h"
+#include "launches.h"
+#include "lexer.h"
+#include "paths.h"
+#include "two_sides.h"
+#include "variables.h"
+
+namespace rewriter {
+
+// The #include lines were kept only to be checked, and these pragmas mean nothing on a CPU.
+inline void erase_directives(const Source& source, Edits& edits) {
+    for (const Token& directive : source.directives) {
+        for (const std::string_view prefix :
+             {"#include", "#import", "#pragma unroll", "#pragma nounroll", "#pragma nv_",
+              "#pragma hd_warning_disable"}) {
+            if (starts_with(directive.text, prefix)) edits.replace(directive, "");
+        }
+    }
+}
+
+// The lines of a function that only the device runs.
+struct DeviceLines {
+    std::string file;
+    std::size_t first;
+    std::size_t last;
+};
+
+class Rewriter {
+  public:
+    explicit Rewriter(const Source& source) : source_(source), edits_(source) {}
+
+    std::string rewrite() {
+        erase_directives(source_, edits_);
+        for (std::size_t i = 0; i < source_.tokens.size(); ++i) {
+            if (function_ != nullptr && i > function_->end) function_ = nullptr;
+            if (source_[i].kind == Kind::word) {
+                read_word(i);
+            } else if (opens_launch(source_, i)) {
+                rewrite_launch(source_, i, edits_);
+                i += 2;
+            } else if (function_ != nullptr && i > function_->unmarked_until) {
+                function_->unmarked_until = end_of_constant_lambda(source_, i);
+            }
+        }
+        finish_kernels();
+        return edits_.apply();
+    }
+
+    std::vector<DeviceLines> device_lines() const {
+        std::vector<DeviceLines> lines;
+        for (const DeviceFunction& function : functions_) {
+            const Token& name = source_[function.parameters - 1];
+            if (!function.also_on_host)
+                lines.push_back({std::string(name.file), name.line, source_[function.end].line});
+        }
+        return lines;
+    }
+
+  private:
+    void read_word(std::size_t i) {
+        const Token& token = source_[i];
+        if (token.is_any(
+                {"__global__", "__device__", "__shared__", "__constant__", "__managed__"})) {
+            edits_.erase(i, i + 1);
+            if (i >= declared_until_) declare(i);
+        } else if (token.is("__host__") ||
+                   (token.is("__noinline__") && !source_[i - 1].is_any({"(", ",", ":", "["}))) {
+            edits_.erase(i, i + 1);
+        } else if (token.is("__launch_bounds__")) {
+            if (!source_[i + 1].is("("))
+                fail(token, "__launch_bounds__ needs a number of threads in parentheses");
+            edits_.erase(i, source_.after(i + 1));
+        } else if (token.is("volatile") || volatile_types_.count(token.text) != 0) {
+            if (!token.in_system_header && !note_volatile_type(source_, i, volatile_types_))
+                note_volatile_names(source_, i,
+                                    function_ ? function_->volatile_names : volatile_names_);
+        } else if (token.is("constexpr") || (token.is("const") && !function_)) {
+            if (!token.in_system_header) note_constant(source_, i, constants_);
+        } else if (function_) {
+            read_device_word(i, *function_);
+        }
+    }
+
+    void read_device_word(std::size_t i, DeviceFunction& function) {
+        if (i > function.unmarked_until) mark_paths(source_, i, constants_, edits_);
+        function.traits.add(traits_of_word(source_, i));
+        if (source_[i].is_any({"while", "for"})) {
+            function.traits.may_wait |=
+                let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
+            return;
+        }
+        if (source_[i].is("static") && i >= declared_until_) declare_static(i, function);
+        rewrite_device_word(source_, i, function, edits_);
+    }
+
+    void declare(std::size_t keyword) {
+        const Declaration declaration = read_declaration(source_, keyword);
+        declared_until_ = declaration.end;
+        if (!declaration.is_function) {
+            rewrite_variables(source_, declaration, keyword, function_ != nullptr, volatile_types_,
+                              edits_);
+        } else if (source_[declaration.end].is("{") && !function_) {
+            enter_function(declaration, keyword);
+        }
+    }
+
+    // A static variable of a device function lives in device memory without saying so.
+    void declare_static(std::size_t keyword, const DeviceFunction& function) {
+        const Declaration declaration = read_declaration(source_, keyword);
+        const auto has = [&](std::string_view word) {
+            return has_specifier(source_, declaration, word);
+        };
+        if (declaration.is_function || has("const") || has("constexpr")) return;
+        declared_until_ = declaration.end;
+        if (function.also_on_host && !has("__shared__") && !has("__device__")) {
+            share_with_host(source_, declaration, edits_);
+        } else {
+            rewrite_variables(source_, declaration, keyword, true, volatile_types_, edits_);
+        }
+    }
+
+    void enter_function(const Declaration& declaration, std::size_t keyword) {
+        DeviceFunction& function = *(function_ = &functions_.emplace_back());
+        function.end = source_[declaration.end].partner;
+        function.parameters = declaration.parameters;
+        if (!can_be_marked(source_, declaration)) function.unmarked_until = function.end;
+        function.also_on_host = has_specifier(source_, declaration, "__host__");
+        if (!has_specifier(source_, declaration, "__global__")) return;
+        std::size_t name = declaration.parameters - 1;
+        if (source_[name].is(">")) name = start_of_template_arguments(source_, name) - 1;
+        if (name <= keyword || source_[name].kind != Kind::word)
+            fail(source_[keyword], "this kernel has no name");
+        function.kernel_name = source_[name].text;
+        wrap_kernel(source_, declaration, keyword, name, edits_);
+    }
+
+    // A function has the traits of those that it names, wherever in the file they are defined.
+    void finish_kernels() {
+        constexpr int kDeepestCall = 4;
+        std::map<std::string_view, Traits> by_name;
+        for (int depth = 0; depth <= kDeepestCall; ++depth) {
+            for (DeviceFunction& function : functions_) {
+                for (std::size_t i = function.parameters; i < function.end; ++i) {
+                    const auto called = source_[i].kind == Kind::word
+                                            ? by_name.find(source_[i].text)
+                                            : by_name.end();
+                    if (called != by_name.end()) function.traits.add(called->second);
+                }
+                if (function.kernel_name.empty())
+                    by_name[source_[function.parameters - 1].text].add(function.traits);
+            }
+        }
+        for (const DeviceFunction& function : functions_) {
+            if (!function.kernel_name.empty()) finish_kernel(source_, function, edits_);
+        }
+    }
+
+    const Source& source_;
+    Edits edits_;
+    std::vector<DeviceFunction> functions_;
+    DeviceFunction* function_ = nullptr;  // the last of those, while it is being read
+    Names constants_;
+    Names volatile_types_;
+    Names volatile_names_;            // of those outside device functions
+    std::size_t declared_until_ = 0;  // a declaration can hold several keywords, and is read once
+};
+
+// For a .cu file, preprocessed for each side. Throws SourceError.
+inline std::string rewrite_cuda(std::string_view device_text, std::string_view host_text,
+                                std::vector<DeviceLines>* device_lines = nullptr) {
+    const std::string joined = join_sides(device_text, host_text);
+    const Source source = parse(joined);
+    refuse_unsupported_headers(source);
+    refuse_unsupported_names(source);
+    Rewriter rewriter(source);
+    std::string text = rewriter.rewrite();
+    if (device_lines != nullptr) *device_lines = rewriter.device_lines();
+    return text;
+}
+
+// For a C++ file, which may call the runtime but has no CUDA syntax.
+inline std::string rewrite_cpp(std::string_view text) {
+    const Source source = Lexer(text).read();
+    refuse_unsupported_headers(source);
+    refuse_unsupported_names(source);
+    Edits edits(source);
+    erase_directives(source, edits);
+    return edits.apply();
+}
+
+}  // namespace rewriter

@@ -1,0 +1,38 @@
+// What cuda_emu_test.h calls.
+#include <cstdlib>
+#include <string>
+
+#include "../../include/cuda_emu/testing.h"
+#include "call.h"
+
+void cuda_emu_check_strictly() {
+    cuda_emu::start_once();
+    cuda_emu::prefer_strictest_checks();
+}
+
+void cuda_emu_begin_expecting(const char* kind) {
+    const cuda_emu::Turn turn;
+    cuda_emu::begin_expecting(kind);
+}
+
+bool cuda_emu_end_expecting() {
+    const cuda_emu::Turn turn;
+    return cuda_emu::end_expecting();
+}
+
+void cuda_emu_take_errors(CudaEmuErrorTaker take, void* list) {
+    using namespace cuda_emu;
+    const Turn turn;
+    take_mistakes([&](const char* kind, const std::string& line, const std::string& message) {
+        const std::size_t colon = line.rfind(':');
+        const bool is_placed = colon != std::string::npos;
+        take(list, kind, is_placed ? line.substr(0, colon).c_str() : "",
+             is_placed ? static_cast<int>(std::strtol(&line[colon + 1], nullptr, 10)) : 0,
+             message.c_str());
+    });
+    for (int index = 0; index < settings().devices; ++index) {
+        device(index).fault = cudaSuccess;
+        device(index).fault_seen = false;
+    }
+    record(cudaSuccess);
+}

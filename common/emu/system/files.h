@@ -1,0 +1,153 @@
+// Paths, and whole files of text. A failure is an exception that names the file and the cause.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+
+#include "system.h"
+
+namespace emu {
+
+// A compiler on Windows ends its lines with both characters.
+inline std::string with_plain_newlines(const std::string& text) {
+    std::string plain;
+    std::size_t copied = 0;
+    for (std::size_t at = 0; (at = text.find("\r\n", copied)) != std::string::npos; copied = at + 1)
+        plain.append(text, copied, at - copied);
+    plain.append(text, copied);
+    return plain;
+}
+
+inline std::size_t start_of_name(const std::string& path) {
+    return path.find_last_of(kOnWindows ? "/\\" : "/") + 1;
+}
+inline std::string name_of(const std::string& path) { return path.substr(start_of_name(path)); }
+inline std::string folder_of(const std::string& path) {
+    const std::size_t name = start_of_name(path);
+    return name == 0 ? "." : path.substr(0, std::max<std::size_t>(name - 1, 1));
+}
+
+// With its dot; empty if there is none.
+inline std::string extension_of(const std::string& path) {
+    const std::size_t dot = path.rfind('.');
+    return dot == std::string::npos || dot < start_of_name(path) ? "" : path.substr(dot);
+}
+inline std::string with_extension(const std::string& path, const char* extension) {
+    return path.substr(0, path.size() - extension_of(path).size()) + extension;
+}
+
+inline constexpr char kPathSeparator = kOnWindows ? ';' : ':';
+
+// As a shell would find it; empty if it would not.
+inline std::string find_program(const std::string& name) {
+    for (const std::string& folder : split(environment("PATH"), kPathSeparator)) {
+        std::string path = folder + "/" + name + (kOnWindows ? ".exe" : "");
+        if (exists(path) && !is_folder(path)) return path;
+    }
+    return "";
+}
+
+[[noreturn]] inline void fail_for_file(const char* what, const std::string& path) {
+    const char* cause = std::strerror(errno);
+    throw std::runtime_error(what + (" " + path) + ": " + cause);
+}
+
+class File {
+  public:
+    File(const std::string& path, const char* mode) : path_(path), file_(open_file(path, mode)) {
+        if (file_ == nullptr) fail_for_file("cannot open", path_);
+    }
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File() { std::fclose(file_); }
+
+    std::FILE* get() const { return file_; }
+
+    std::string read() const {
+        std::string text;
+        char chunk[1U << 16U];
+        while (std::feof(file_) == 0 && std::ferror(file_) == 0)
+            text.append(chunk, std::fread(chunk, 1, sizeof chunk, file_));
+        if (std::ferror(file_) != 0) fail_for_file("cannot read", path_);
+        return with_plain_newlines(text);
+    }
+
+    void write(const std::string& text) const {
+        if (std::fwrite(text.data(), 1, text.size(), file_) != text.size() ||
+            std::fflush(file_) != 0) {
+            fail_for_file("cannot write", path_);
+        }
+    }
+
+  private:
+    std::string path_;
+    std::FILE* file_;
+};
+
+inline std::string read_file(const std::string& path) { return File(path, "rb").read(); }
+inline void write_file(const std::string& path, const std::string& text) {
+    File(path, "wb").write(text);
+}
+
+// A file that gets its name only once it is whole, so that nobody ever reads a part of it.
+class Draft {
+  public:
+    explicit Draft(const std::string& name)
+        : name_(name), path_(name + "." + std::to_string(process_number())) {}
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() { remove_file(path_); }
+
+    const std::string& path() const { return path_; }
+    void publish() const {
+        if (!replace_file(path_, name_)) fail_for_file("cannot write", name_);
+    }
+
+  private:
+    std::string name_;
+    std::string path_;
+};
+
+inline void write_whole_file(const std::string& path, const std::string& text) {
+    const Draft draft(path);
+    write_file(draft.path(), text);
+    draft.publish();
+}
+
+// A private folder, which is removed with the files that it has named.
+class TemporaryFolder {
+  public:
+    // It is made in the first of the parents that takes it.
+    explicit TemporaryFolder(const Words& parents) {
+        constexpr int kMostTries = 100;
+        for (const std::string& parent : parents) {
+            for (int i = 0; i < kMostTries && !parent.empty(); ++i) {
+                path_ = parent + "/.cuda-emu." + std::to_string(process_number()) + "." +
+                        std::to_string(i);
+                if (make_folder(path_, true)) return;
+                if (errno != EEXIST) break;
+            }
+        }
+        fail_for_file("cannot make a temporary folder in", parents.back());
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder() {
+        for (const std::string& file : files_) remove_file(file);
+        remove_file(path_);
+    }
+
+    std::string file(const std::string& name) {
+        files_.push_back(path_ + "/" + name);
+        return files_.back();
+    }
+
+  private:
+    std::string path_;
+    Words files_;
+};
+
+}  // namespace emu

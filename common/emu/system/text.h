@@ -1,0 +1,77 @@
+// Small tools for strings and for lists of them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emu {
+
+using Words = std::vector<std::string>;
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+    return text.substr(0, prefix.size()) == prefix;
+}
+
+inline bool ends_with(std::string_view text, std::string_view suffix) {
+    return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+inline bool is_number(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+// Whether the word is in a list whose words are parted by spaces.
+inline bool is_among(std::string_view word, std::string_view list) {
+    for (std::size_t at = 0, end = 0; at < list.size(); at = end + 1) {
+        end = std::min(list.find(' ', at), list.size());
+        if (list.substr(at, end - at) == word) return true;
+    }
+    return false;
+}
+
+// It leaves out empty pieces.
+inline Words split(std::string_view text, char separator) {
+    Words pieces;
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+        end = std::min(text.find(separator, at), text.size());
+        if (end > at) pieces.push_back(std::string(text.substr(at, end - at)));
+    }
+    return pieces;
+}
+
+inline std::string join(const Words& pieces, std::string_view separator) {
+    std::string text;
+    for (const std::string& piece : pieces)
+        text.append(&piece == pieces.data() ? "" : separator) += piece;
+    return text;
+}
+
+inline void append(Words& list, const Words& more) {
+    for (const std::string& word : more) list.push_back(word);
+}
+
+// One word for a shell, in quotes only where it needs them.
+inline std::string for_shell(std::string_view word) {
+    constexpr const char* kPlain =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+    if (!word.empty() && word.find_first_not_of(kPlain) == std::string_view::npos)
+        return std::string(word);
+    std::string quoted = "'";
+    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    return quoted + "'";
+}
+
+inline std::string for_shell(Words command) {
+    for (std::string& word : command) word = for_shell(word);
+    return join(command, " ");
+}
+
+}  // namespace emu

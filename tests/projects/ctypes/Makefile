@@ -1,0 +1,4 @@
+all: libmemory.so libreverse.so
+
+lib%.so: %.cu
+	nvcc --shared --compiler-options '-fPIC' $< -o $@

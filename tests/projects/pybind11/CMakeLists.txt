@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.24)
+project(reversal LANGUAGES CXX CUDA)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 REQUIRED)
+pybind11_add_module(reversal NO_EXTRAS module.cu)
