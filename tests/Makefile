@@ -17,7 +17,7 @@ STRICT := CXXFLAGS='$(warnings)' EMULATOR_CXXFLAGS='$(warnings)' EXTRA_NVCCFLAGS
 export DOCTOR_SAMPLE := $(shell sed -n 's/^doctor_sample := //p' ../Makefile)
 doctor_sources := $(wildcard ../common/doctor/*.cpp ../common/doctor/*/*.cpp)
 
-.PHONY: check lint lint-python format emulated clang-emulator toolkits doctor unit stand-ins FORCE
+.PHONY: check lint lint-python lint-headers format emulated clang-emulator toolkits doctor unit stand-ins FORCE
 
 # ---- What the tests share ------------------------------------------------------------------------
 
@@ -92,7 +92,7 @@ check: $(needs)
 # ---- lint and format -----------------------------------------------------------------------------
 
 files = $(shell cd .. && find $(1) -type f \( $(2) \) | sort)
-code := $(call files,common samples tests,-name '*.h' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.cu')
+code := $(call files,common samples tests,-name '*.h' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.cu' -o -name '*.c')
 scripts := $(call files,.ci common samples tests,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name cuda-new -o -name slurm-hook -o -path '.ci/*')
 python := $(call files,common tests,-name '*.py' -o -name cuda-fleet)
 
@@ -106,6 +106,7 @@ tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/incl
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
     -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions -fgpu-rdc
 $(filter %.h,$(TIDIED:%=tidy/%)): tidy_options += -x c++ -Wno-pragma-once-outside-header
+tidy/tests/projects/pybind11/module.cu: tidy_options += $(addprefix -isystem ,$(TOOLS)/notebook/include $(wildcard $(TOOLS)/notebook/include/python3*))
 tidy/common/emu/runtime/base/system.cpp: tidy_options = -std=c++17 --target=x86_64-w64-mingw32 -nostdinc \
     -isystem $(firstword $(wildcard $(LLVM)/../lib/clang/*/include)) \
     $(addprefix -idirafter ,$(shell x86_64-w64-mingw32-g++-posix -E -v -x c++ /dev/null 2>&1 | grep '^ /[^ ]*$$'))
@@ -137,7 +138,13 @@ lint-python:
 	$(call ruff,format --diff)
 	cd .. && $(PYTHON_TOOLS)/mypy --no-error-summary --config-file tests/fleet/pyproject.toml $(filter common/%,$(python))
 
-lint: $(TIDIED:%=tidy/%) lint-python emulated toolkits doctor
+# The emulator's nvcc keeps warnings about its headers from users, so they are looked for here.
+lint-headers:
+	cd ../common/emu/include && for compiler in g++ clang++; do \
+	    $$compiler -std=c++17 $(warnings) -fsyntax-only -DCUDA_EMU_NVCC -D__CUDACC__ -I. \
+	        $$(printf -- '-include %s ' cuda_runtime.h *.h cooperative_groups/* nvtx3/*) -x c++ /dev/null || exit; done
+
+lint: $(TIDIED:%=tidy/%) lint-python lint-headers emulated toolkits doctor
 	cd .. && $(LLVM)/clang-format --dry-run --Werror $(code)
 	cd .. && shellcheck --external-sources --source-path=SCRIPTDIR $(scripts)
 	cd .. && awk -f tests/lost_assertions.awk $(filter %.bats %.bash,$(scripts))

@@ -31,7 +31,7 @@ enum class Type : char {
 
 // Records that differ only in their counts are one finding, and their counts add up.
 struct Record {
-    Type type;
+    Type type = Type::error;
     std::string kind = {};
     std::string kernel = {};
     std::string place = {};   // "main.cu:12"

@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/$name/bin"
 cp bin/.gitignore "$work/$name/bin"
 cp -R .ci .clang-format .clang-tidy .gitattributes .gitignore CMakeLists.txt CMakePresets.json \
-    Makefile README.md common docs samples tests "$work/$name"
+    Makefile README.md CHANGELOG.md common docs samples tests "$work/$name"
 find "$work/$name" \( -name compile_commands.json -o -name .cache -o -name __pycache__ \) -prune -exec rm -rf {} +
 tar -C "$work" -czf "$work/archive" "$name"
 mv "$work/archive" "$name.tar.gz"

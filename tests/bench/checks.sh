@@ -23,7 +23,7 @@ build ours "$PWD"
 # The same kernels in a shared library, which is loaded as Python would.
 library=$work/library/any/emurelease/checks
 mkdir -p "${library%/*}"
-"$work"/ours/*/emulator/bin/nvcc -shared -Xcompiler -fPIC tests/bench/checks/checks.cu -o "$library.so"
+"$(echo "$work"/ours/*/emulator/bin/nvcc)" -shared -Xcompiler -fPIC tests/bench/checks/checks.cu -o "$library.so"
 "${CXX:-c++}" tests/fixtures/loader.cpp -ldl -o "$library"
 if find_release; then build release "$(cd "$release" && pwd)"; fi
 gains=1

@@ -30,7 +30,7 @@ printer() {
     done < <(command nvcc --help | sed -n 's/^\(--[^ ]*\) .*(\(-[^ ]*\)) *$/\1 \2/p')
     ((count > 100))
     # These are for Windows or QNX, or would skip the build.
-    [[ -z $(tr ' ' '\n' <<<"$unknown" | grep -v -E 'drive-prefix|^-(id|dd|d)p$|qpp|cl-env|clean|syntax-only') ]]
+    run -1 grep -v -E '^$|drive-prefix|^-(id|dd|d)p$|qpp|cl-env|clean|syntax-only' <(tr ' ' '\n' <<<"$unknown")
     for option in -ptx --cubin -fatbin; do
         run nvcc $option a.cu
         expect 1 "does not support $option"
@@ -71,7 +71,7 @@ printer() {
 @test "each standard builds every header, with its own value of __cplusplus and its own library" {
     for header in cuda_fp16.h cuda_bf16.h mma.h cublas_v2.h curand.h curand_kernel.h cooperative_groups.h cooperative_groups/{reduce,scan,memcpy_async}.h \
         cuComplex.h nvtx3/nvtx3.hpp cuda_emu_test.h; do echo "#include <$header>"; done >a.cu
-    echo 'template <int N> __global__ void k() { printf("%ld\n", __cplusplus / 100); }
+    printf '%s\n' 'template <int N> __global__ void k() { printf("%ld\n", __cplusplus / 100); }
           #if __cplusplus < 201703
           using namespace std; typedef char byte; byte no_clash;
           #endif
@@ -95,7 +95,7 @@ printer() {
     write 'my dir/a.cu' '#ifdef __CUDA_ARCH__' '#include "device.h"' '#else' '#include "host$.h"' '#endif'
     touch 'my dir/device.h' 'my dir/host$.h'
     run nvcc -MM 'my dir/a.cu' -odir out
-    expect 0 'out/a.o : my\ dir/a.cu \' 'my\ dir/device.h' 'my\ dir/host$$.h'
+    expect 0 "out/a.o : my\\ dir/a.cu \\" 'my\ dir/device.h' 'my\ dir/host$$.h'
     refute stdio.h
     [[ -z $(sort <<<"$output" | uniq -d) ]]
     nvcc -c -MD -MP -MT target -MF list 'my dir/a.cu'

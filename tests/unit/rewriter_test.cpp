@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "../../common/emu/nvcc/rewriter/inline_windows.h"
 #include "../../common/emu/nvcc/rewriter/rewrite.h"
 
 namespace {
@@ -198,3 +199,19 @@ TEST(Rewriter, RandomTokensKeepTheirLinesOrGetAnError) {
 }
 
 }  // namespace
+
+// How often a shared library's code asks for the table, on the path where both of two tests pass.
+TEST(InlineWindows, ALibraryAsksForItsTableAgainOnlyWhereItMayBeLost) {
+    const auto asks = [](const std::string& between) {
+        const std::string hook = "\tcall\t__tsan_read4@PLT\n";
+        const std::string edited = rewriter::inline_windows("f:\n" + hook + between + hook, true);
+        int count = 0;
+        for (std::size_t at = 0; (at = edited.find("@gottpoff", at + 1)) != std::string::npos;)
+            ++count;
+        return count - 2;  // each call of a hook has one after it
+    };
+    EXPECT_EQ(asks(".LVL3:\n\t.loc 1 2\n\tmovq %r12, %rdi\n\tje .L9\n.LBB7:\n"), 1);
+    for (const char* loses :
+         {".L5:\n", ".LBB0_1:\n", "g:\n", "\tcall\tg\n", "\tmovl $1, %r10d\n", "#APP\n"})
+        EXPECT_EQ(asks(loses), 2) << loses;
+}

@@ -70,8 +70,10 @@ inline void open_channel(const Request& request) {
     std::string path;
     int file = -1;
     for (const std::string& folder : Words{environment("TMPDIR"), "/tmp"}) {
+        if (folder.empty()) continue;
         path = real_path(folder) + "/cuda-emu.XXXXXX";
-        if (!folder.empty() && (file = mkstemp(path.data())) >= 0) break;
+        file = mkstemp(path.data());
+        if (file >= 0) break;
     }
     if (file < 0) fail_for_file("cannot make a temporary file in", "/tmp");
     close(file);

@@ -262,8 +262,8 @@ class Compilation {
         const bool for_linux = compiler_.defines("__linux__");
         const bool for_windows = compiler_.defines("_WIN32");
         // A large frame must not jump over the pages that guard a thread's stack. Other systems
-        // see to that unasked.
-        if (is_cuda() && for_linux) command.add("-fstack-clash-protection");
+        // see to that unasked. And a hook's call must have the form that inline_windows.h knows.
+        if (is_cuda() && for_linux) command.split("-fstack-clash-protection -fplt");
         command.split(kHookedOptions).split("-x c++-cpp-output").add(input);
 
         // inline_windows.h says why the assembly is edited. On Linux that leaves many jumps, which

@@ -78,9 +78,17 @@ inline void make_libraries_for_mac(Tools& tools) {
 }
 
 // Only for the compilers that are installed, since build files ask which ones are.
-inline void make_wrappers(const Toolkit& toolkit) {
+inline void make_wrappers(const Toolkit& toolkit, const std::string& system) {
+    constexpr int kOldest = 8;
+    constexpr int kNewest = 30;
+    Words names = {"cc", "c++", system + "-gcc", system + "-g++"};
+    for (const std::string name : {"gcc", "g++", "clang", "clang++"}) {
+        names.push_back(name);
+        for (int version = kOldest; version <= kNewest; ++version)
+            names.push_back(name + "-" + std::to_string(version));
+    }
     make_folder(toolkit.wrappers(), false);
-    for (const char* name : {"cc", "c++", "gcc", "g++", "clang", "clang++"}) {
+    for (const std::string& name : names) {
         if (find_program(name).empty()) continue;
         const Draft draft(toolkit.wrappers() + "/" + name);
         write_file(draft.path(),
@@ -93,7 +101,9 @@ inline void make_wrappers(const Toolkit& toolkit) {
 inline void make_libraries(Tools& tools) {
     if (tools.traits().defines("__linux__")) make_libraries_for_linux(tools);
     if (tools.traits().defines("__APPLE__")) make_libraries_for_mac(tools);
-    if (!kOnWindows) make_wrappers(tools.toolkit);
+    if (!kOnWindows)
+        make_wrappers(tools.toolkit, tools.traits().defines("__x86_64__") ? "x86_64-linux-gnu"
+                                                                          : "aarch64-linux-gnu");
     const bool has_folder = name_of(tools.compiler) != tools.compiler;
     write_whole_file(tools.toolkit.runtime() + "/compiler",
                      has_folder ? tools.compiler : find_program(tools.compiler));

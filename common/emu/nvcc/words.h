@@ -81,7 +81,7 @@ class OptionFiles {
             throw BadUsage("The options file '" + path + "' leads back to itself");
         if (!exists(path)) throw BadUsage("Could not open options file '" + path + "'");
         const std::string text = read_file(path);
-        if (contains(text, {"", 1}))
+        if (text.find('\0') != std::string::npos)
             throw BadUsage("The options file '" + path + "' is not plain text: save it as UTF-8");
         constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
         return shell_words(std::string_view(text).substr(

@@ -10,7 +10,7 @@ memory.upload.restype = ctypes.POINTER(ctypes.c_int)
 kernels = ctypes.CDLL("./libreverse.so")
 
 
-def is_reversed(first):
+def is_reversed(first: int) -> bool:
     values = (ctypes.c_int * COUNT)(*range(first, first + COUNT))
     wanted = values[::-1]
     on_device = memory.upload(values, COUNT)

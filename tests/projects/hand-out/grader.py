@@ -1,4 +1,7 @@
-"""Grades by all that the program prints. Like many graders, it clears the environment, and drops the exit status."""
+"""Grades by all that the program prints.
+
+Like many graders, it clears the environment, and drops the exit status.
+"""
 
 import subprocess
 

@@ -4,8 +4,10 @@
 namespace cuda_emu {
 
 struct Site {
-    // As a default argument, it takes the caller's file and line.
-    Site(int position = 0, const char* file = __builtin_FILE(), int line = __builtin_LINE())
+    // As a default argument, it takes the caller's file and line. `constexpr` tells editors that
+    // device code may make one too.
+    constexpr Site(int position = 0, const char* file = __builtin_FILE(),
+                   int line = __builtin_LINE())
         : file(file), line(line), position(position) {}
 
     const char* file;

@@ -29,8 +29,8 @@ inline Convention convention_of(std::string_view assembly, bool is_for_library) 
     const bool is_for_linux = assembly.find("\t.seh_proc\t") == std::string_view::npos;
     if (is_for_linux && is_for_library) {
         return {
-            "\tmovq cuda_emu_own_inline_windows@gottpoff(%rip), %rax\n\tmovq %fs:(%rax), %rax\n",
-            "", "(%rax)", "%rdi", "%esi"};
+            "\tmovq cuda_emu_own_inline_windows@gottpoff(%rip), %r10\n\tmovq %fs:(%r10), %r10\n",
+            "", "(%r10)", "%rdi", "%esi"};
     }
     if (is_for_linux) {
         const std::string name = "cuda_emu_inline_windows";
@@ -65,6 +65,22 @@ inline std::string mend_thread_symbols(std::string_view assembly) {
     return result += assembly;
 }
 
+// Whether a shared library's code, from one test to the next, leaves the table's address in %r10.
+// It must not use that register, call anything, or have a label that is jumped to.
+inline bool keeps_table(std::string_view code) {
+    for (std::size_t at = 0, end = 0; at < code.size(); at = end + 1) {
+        end = std::min(code.find('\n', at), code.size());
+        const std::string_view line = code.substr(at, end - at);
+        const bool is_for_debugger = starts_with(line, ".LVL") || starts_with(line, ".LBE") ||
+                                     starts_with(line, ".LBI") || starts_with(line, ".Ltmp") ||
+                                     (starts_with(line, ".LBB") && !emu::contains(line, "_"));
+        const bool is_instruction =
+            starts_with(line, "\t") && !emu::contains(line, "call") && !emu::contains(line, "%r10");
+        if (!line.empty() && !is_for_debugger && !is_instruction) return false;
+    }
+    return true;
+}
+
 // `call __tsan_read4` becomes a test of the address that it is given.
 inline std::string inline_windows(std::string_view compiled, bool is_for_library) {
     const std::string mended = mend_thread_symbols(compiled);
@@ -95,10 +111,15 @@ inline std::string inline_windows(std::string_view compiled, bool is_for_library
                    std::to_string(cuda_emu::kInlineWindowBytes * slot + offset) + convention.base +
                    ", " + convention.first_argument + "\n";
         };
-        result += assembly.substr(copied, line - copied);
-        result += convention.find_windows + with_field("\tsubq ", 0) + with_field("\tcmpq ", 8);
+        const std::string_view between = assembly.substr(copied, line - copied);
+        const bool may_keep_table = convention.base == "(%r10)";
+        result += between;
+        if (!may_keep_table || copied == 0 || !keeps_table(between))
+            result += convention.find_windows;
+        result += with_field("\tsubq ", 0) + with_field("\tcmpq ", 8);
         result += "\tjb 77f\n\tmovl $" + std::to_string(slot) + ", " + convention.second_argument;
-        result += "\n\tcall cuda_emu_outside_" + std::string(hook) + "\n77:";
+        result += "\n\tcall cuda_emu_outside_" + std::string(hook) + "\n";
+        result += (may_keep_table ? convention.find_windows : "") + "77:";
         copied = std::min(assembly.find('\n', at), assembly.size());
     }
     result += assembly.substr(copied);

@@ -71,8 +71,8 @@ Module module_at(const void* address) {
             end = segment.p_vaddr + segment.p_memsz;
         }
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives its addresses as numbers
-        const Span memory =
-            span_of(reinterpret_cast<char*>(loaded->dlpi_addr + begin), end - begin);
+        char* const start = reinterpret_cast<char*>(loaded->dlpi_addr + begin);
+        const Span memory = span_of(start, end - begin);
         const bool is_first = search.count++ == 0;
         if (end == 0 || !memory.holds(search.address)) return 0;
         search.module = {memory, is_first, loaded->dlpi_addr};
