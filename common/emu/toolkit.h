@@ -7,6 +7,7 @@
 //     host-wrappers/   g++ and its kin, as cuda-emu puts them on PATH
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "system/files.h"
@@ -34,6 +35,17 @@ inline bool has_emulators_headers(const std::string& folder) {
 }
 
 inline Toolkit toolkit_of_own_program() { return {folder_of(folder_of(own_program()))}; }
+
+// `CXX=/opt/gcc/bin/g++` would pass the wrappers by. So cuda-emu moves that value aside, and names
+// a wrapper that calls it.
+struct ChosenCompiler {
+    const char* variable;
+    const char* moved_to;
+    const char* wrapper;
+    const char* usual;  // for a build folder that is used again without cuda-emu
+};
+inline constexpr std::array<ChosenCompiler, 2> kChosenCompilers = {
+    {{"CC", "CUDA_EMU_CC", "chosen-cc", "cc"}, {"CXX", "CUDA_EMU_CXX", "chosen-c++", "c++"}}};
 
 // Without this, a wrapper would find itself in place of the compiler.
 inline void take_wrappers_off_path() {

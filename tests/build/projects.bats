@@ -41,6 +41,19 @@ is_checked() {
     run -1 make -q lab
 }
 
+@test "a compiler that the environment names by its path, as in conda and many containers" {
+    enter hand-out
+    write 'own/my-c++' '#!/bin/sh' "echo \"\$*\" >>$PWD/calls" 'exec g++ "$@"'
+    chmod +x own/my-c++
+    export CC=/usr/bin/gcc CXX=$PWD/own/my-c++
+    "$CUDA_EMU" "$CUDA_EMU" make
+    is_checked ./lab
+    grep -q main.cpp calls
+    rm calls
+    "$CUDA_EMU" sh -c 'nvcc -ccbin "$CXX" -c square.cu'
+    grep -q square.cu calls
+}
+
 @test "CMake's CUDA language and find_package(CUDAToolkit), with a shared library" {
     enter cmake-language
     build_both_ways sh -c 'cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build'

@@ -40,6 +40,18 @@ inline void take_real_toolkits_off_path() {
     if (!kept.empty()) set_environment("PATH", join(kept, ":"));
 }
 
+inline void wrap_chosen_compilers(const Toolkit& toolkit) {
+    for (const ChosenCompiler& chosen : kChosenCompilers) {
+        const std::string value = environment(chosen.variable);
+        const bool is_wrapped = name_of(folder_of(value)) == kWrappersName ||
+                                exists(toolkit.wrappers() + "/" + value);
+        const bool is_program = exists(value) || !find_program(value).empty();
+        if (is_wrapped || !is_program || name_of(value) == "nvcc") continue;
+        set_environment(chosen.moved_to, value);
+        set_environment(chosen.variable, toolkit.wrappers() + "/" + chosen.wrapper);
+    }
+}
+
 inline constexpr const char* kToolkitVariables =
     "CUDA_PATH CUDA_HOME CUDAHOME CUDA_ROOT CUDA_INSTALL_PATH CUDA_TOOLKIT_ROOT";
 
@@ -47,6 +59,7 @@ inline void make_only_toolkit(const Toolkit& toolkit) {
     set_environment("CUDA_EMU_THRUST", toolkit_with_thrust(""));
     take_real_toolkits_off_path();
     if (environment("PATH").empty()) set_environment("PATH", "/usr/bin:/bin");
+    wrap_chosen_compilers(toolkit);
     put_first("PATH", toolkit.root + "/bin");
     put_first("PATH", toolkit.wrappers());
     put_first("CPATH", toolkit.include());

@@ -2,6 +2,7 @@
 // makes all that toolkit.h lists in lib64 and host-wrappers.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "link.h"
@@ -87,9 +88,11 @@ inline void make_wrappers(const Toolkit& toolkit, const std::string& system) {
         for (int version = kOldest; version <= kNewest; ++version)
             names.push_back(name + "-" + std::to_string(version));
     }
+    const auto is_absent = [](const std::string& name) { return find_program(name).empty(); };
+    names.erase(std::remove_if(names.begin(), names.end(), is_absent), names.end());
+    for (const ChosenCompiler& chosen : kChosenCompilers) names.emplace_back(chosen.wrapper);
     make_folder(toolkit.wrappers(), false);
     for (const std::string& name : names) {
-        if (find_program(name).empty()) continue;
         const Draft draft(toolkit.wrappers() + "/" + name);
         write_file(draft.path(),
                    "#!/bin/sh\nexec \"${0%/*}/../bin/nvcc\" --wrap \"${0##*/}\" \"$@\"\n");

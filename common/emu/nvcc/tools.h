@@ -40,7 +40,12 @@ class Command {
 inline std::string choose_compiler(std::string named, const Toolkit& toolkit) {
     if (named.empty()) named = environment("NVCC_CCBIN");
     if (is_folder(named) && find_program(named).empty()) named += kOnWindows ? "/g++.exe" : "/g++";
-    if (name_of(folder_of(named)) == kWrappersName) return name_of(named);
+    if (name_of(folder_of(named)) == kWrappersName) named = name_of(named);
+    for (const ChosenCompiler& chosen : kChosenCompilers) {
+        if (named != chosen.wrapper) continue;
+        const std::string moved = environment(chosen.moved_to);
+        return moved.empty() ? chosen.usual : moved;
+    }
     if (!named.empty()) return named;
     const std::string record = toolkit.runtime() + "/compiler";
     const std::string recorded = exists(record) ? read_file(record) : "";
