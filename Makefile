@@ -98,9 +98,10 @@ tools: found_tools
 # The samples share the emulator. Compiling takes only its nvcc, so that goes on while its
 # runtime is built.
 ifneq ($(emulated),)
-.PHONY: emulator-compiler emulator-runtime $(gpu_samples:=-objects)
-tools: emulator-compiler emulator-runtime
-emulator-compiler emulator-runtime: found_tools
+.PHONY: emulator-compiler emulator-runtime emulator-libraries $(gpu_samples:=-objects)
+tools: emulator-libraries
+emulator-libraries: emulator-compiler emulator-runtime
+emulator-compiler emulator-runtime emulator-libraries: found_tools
 	@$(MAKE) $(call in,samples/$(firstword $(gpu_samples))) $@
 
 $(gpu_samples): %: %-objects

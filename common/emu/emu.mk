@@ -40,8 +40,8 @@ endef
 profile_program = $(Q)sh $(emu_dir)/profile/report.sh $(program).profile $(program) $(ARGS)
 
 # For a Makefile that builds several programs with one emulator.
-.PHONY: emulator emulator-compiler emulator-runtime emulator-objects
-emulator: emulator-compiler emulator-runtime
+.PHONY: emulator emulator-compiler emulator-runtime emulator-libraries emulator-objects
+emulator: emulator-compiler emulator-libraries
 emulator-objects: $(objects)
 
 ifeq ($(found_emulator),)

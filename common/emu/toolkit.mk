@@ -46,7 +46,8 @@ $(runtime)/compiler: $(runtime_objects) $(emulator)/bin/nvcc
 	$(Q)$(call quote,$(emulator)/bin/nvcc) -ccbin $(cxx) --make-libraries
 
 emulator-compiler: $(emulator)/bin/nvcc $(copied_files)
-emulator-runtime: $(runtime)/compiler
+emulator-runtime: $(runtime_objects)
+emulator-libraries: $(runtime)/compiler
 emulator: $(emulator)/bin/cuda-emu
 $(objects): $(emulator)/bin/nvcc $(copied_files)
 $(obj)/linked: $(runtime)/compiler

@@ -61,3 +61,13 @@ conforms() {
         expect 2 "main.cu:2: error: the CPU emulator does not support ${library#* }"
     done
 }
+
+@test "the two parts of the emulator that a first build makes side by side share no step" {
+    copy_project .
+    run make -n -C samples/helloWorld emu=1 emulator-compiler
+    expect 0 nvcc/main.cpp
+    refute cold.cpp
+    run make -n -C samples/helloWorld emu=1 emulator-runtime
+    expect 0 cold.cpp
+    refute nvcc/main.cpp
+}

@@ -24,7 +24,7 @@ $(programs): tools
 
 tools:
 	$(stop_on_problem)
-	$(if $(emulated),@$(MAKE) $(call in,files) emulator-compiler emulator-runtime)
+	$(if $(emulated),@$(MAKE) $(call in,files) emulator-compiler emulator-libraries)
 
 # RUNNER is put before each program, to run one that was built for another processor.
 test: all
