@@ -6,7 +6,7 @@ setup_file() {
     export STAGE="$PWD/a stage" PREFIX=/opt/starter
     export INSTALLED=$STAGE$PREFIX
     copy_project sdk
-    cp -R "$ROOT"/{.ci,.clang-format,.clang-tidy,.gitattributes,.gitignore,README.md,docs} sdk
+    cp -R "$ROOT"/{.ci,.clang-format,.clang-tidy,.gitattributes,.gitignore,README.md,CHANGELOG.md,docs} sdk
     write sdk/bin/.gitignore '*'
     write sdk/bin/linux/built
     make -C sdk dist
@@ -15,6 +15,7 @@ setup_file() {
     mv cuda-starter-* source
     [[ ! -e source/bin/linux ]]
     write "$INSTALLED/bin/$DOCTOR_SAMPLE" theirs
+    lend_emulator source
     make -C source install DESTDIR="$STAGE" emu=1 CXXFLAGS=-O0
     git -C source init -q
     git -C source add .
@@ -35,7 +36,7 @@ consumer() {
 }
 
 @test "the programs are real builds for every generation, and know their version" {
-    for program in deviceQuery bandwidthTest "$DOCTOR_SAMPLE" healthCheck cuda-fleet cuda-new; do
+    for program in deviceQuery bandwidthTest "$DOCTOR_SAMPLE" healthCheck cuda-fleet cuda-new cuda-emu; do
         run "$INSTALLED/bin/$program" --version
         expect 0 "$program (CUDA Starter) 1."
         refute emulator
