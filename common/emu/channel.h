@@ -113,12 +113,14 @@ inline long parent_in(const std::string& stat) {
 }
 
 // Graders often clear a program's environment. This takes our variables back from the nearest
-// cuda-emu among the process's ancestors.
-inline void rejoin() {
+// cuda-emu among the process's ancestors. False if that one is another account's, whose variables
+// cannot be read.
+inline bool rejoin() {
     for (long process = getppid(); process > 0 && !is_open();) {
         const std::string stat = about_process(process, "stat");
-        const std::string variables =
-            stat.find("(cuda-emu)") != std::string::npos ? about_process(process, "environ") : "";
+        const bool is_cuda_emu = stat.find("(cuda-emu)") != std::string::npos;
+        const std::string variables = is_cuda_emu ? about_process(process, "environ") : "";
+        if (is_cuda_emu && variables.empty()) return false;
         for (const char* entry = variables.c_str(); entry < variables.data() + variables.size();
              entry += std::strlen(entry) + 1) {
             const char* equals = std::strchr(entry, '=');
@@ -127,11 +129,12 @@ inline void rejoin() {
         }
         process = parent_in(stat);
     }
+    return true;
 }
 
 #else
 
-inline void rejoin() {}
+inline bool rejoin() { return true; }
 
 #endif
 

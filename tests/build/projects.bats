@@ -124,6 +124,24 @@ is_checked() {
     expect 0 right
 }
 
+@test "the setting is the one that matters, and works as it is printed" {
+    small_kernel a.cu
+    rules=('a: a.cu' $'\t$(NVCC) -I$(HEADERS)/include -c a.cu' $'\t$(CXX) a.o -L/usr/local/cuda/lib64 -lcudart -o a')
+    for case in 'NVCC|NVCC = /absent/cuda-$(VERSION)/bin/nvcc' 'CUDA|CUDA = /absent/cuda-${VERSION}|NVCC = $(CUDA)/bin/nvcc' \
+        "PATH|export PATH := $PWD/cuda/bin:\$(PATH)|NVCC = env nvcc" 'CXX|CXX = /absent/g++|NVCC = nvcc'; do
+        IFS='|' read -ra settings <<<"$case"
+        script cuda/bin/nvcc 'exit 1'
+        write Makefile 'HEADERS = /usr/local/cuda' "${settings[@]:1}" "${rules[@]}"
+        run "$CUDA_EMU" make -B
+        expect 2 "Give make this: ${settings[0]}="
+        bash -c "\"\$0\" make -B $(sed -n 's/.*Give make this: //p' <<<"$output")" "$CUDA_EMU"
+    done
+    write Makefile 'HEADERS = /usr/local/cuda' 'NVCC = nvcc' "${rules[@]}" $'\tfalse'
+    run "$CUDA_EMU" make -B
+    expect 2
+    refute 'Makefile names'
+}
+
 @test "so does a CMakeLists.txt, and a build folder from before is named" {
     enter cmake-language
     sed -i "1a set(CMAKE_CUDA_COMPILER $TOOLS/cuda-13.2/bin/nvcc)" CMakeLists.txt

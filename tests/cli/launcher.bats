@@ -100,6 +100,44 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
     report_has '.findings[0] | .kind == "compile" and .file == "b.cpp"'
 }
 
+@test "only a build system's trial goes unheard, whatever a program's files are called" {
+    mkdir CompilerIdeas
+    cp "$PROGRAM.cu" CompilerIdeas/conftest.cu
+    for source in conftest.cu "/dev/..$PWD/CompilerIdeas/conftest.cu" '-x cu - <conftest.cu'; do
+        emu sh -c "cd CompilerIdeas; nvcc $source && ./a.out race; true"
+        report_has '[.findings[].kind] == ["race"]'
+    done
+}
+
+@test "a build that fails is one finding at the user's line, though the grader ends with 0" {
+    write link.cpp 'void launch();' 'int main() { launch(); }'
+    write twice.cu 'enum E { A };' 'enum E { B };'
+    write sort.cu '#include <algorithm>' 'struct S {} s;' 'void f() { std::max(s, s); }'
+    write fft.cpp '#include <cuda_runtime.h>' '#include <cufft.h>'
+    for case in 'g++ link.cpp -lcudart|compile|null' 'nvcc absent.cu|compile|null' 'nvcc -c twice.cu|compile|2' 'nvcc -c sort.cu|compile|3' \
+        'g++ -c fft.cpp|unsupported|2'; do
+        IFS='|' read -r command kind line <<<"$case"
+        emu sh -c "$command; true"
+        report_has "[.findings[] | [.kind, .line]] == [[\"$kind\", $line]]"
+    done
+}
+
+@test "what went unchecked is a note: a launch that was refused, and a build with AddressSanitizer" {
+    run "$CUDA_EMU" "$PROGRAM" refused
+    expect 0 'note: bad-launch' '0 errors and 1 note'
+    run "$CUDA_EMU" "$PROGRAM" refused ask
+    expect 0 '0 errors and 0 notes'
+    emu sh -c 'nvcc -Xcompiler -fsanitize=address "$0.cu" && ./a.out race' "$PROGRAM"
+    report_has '.findings | length == 1 and (.[0] | .severity == "note" and (.message | contains("not checked for races")))'
+}
+
+@test "a program that cannot read cuda-emu's environment, as in another account, does not run unheard" {
+    cp /bin/sh cuda-emu
+    run env -i ./cuda-emu -c 'env -i "$0" race; exit' "$PROGRAM"
+    expect 1 'cannot hear this program'
+    refute 'error: race'
+}
+
 @test "with a report the checks are full and strict, whatever the environment says" {
     CUDA_EMU_CHECK=basic CUDA_EMU_STRICT=0 emu "$PROGRAM" race assert
     report_has '[.findings[].kind] == ["race", "assert"]'
@@ -136,15 +174,18 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
     done
 }
 
-@test "Ctrl-C at a terminal reaches the command, and the reports are still written" {
-    run "$TOOLS/python/bin/python3" -c 'if True:
-        import os, pty, sys, time
+@test "Ctrl-C at a terminal reaches the command and ends the script around it, and the reports are still written" {
+    run timeout 60 "$TOOLS/python/bin/python3" -c 'if True:
+        import os, pty, signal, sys, time
+        signal.signal(signal.SIGINT, signal.SIG_DFL) # a job in the background ignores it
         child, terminal = pty.fork()
         if child == 0: os.execv(sys.argv[1], sys.argv[1:])
         while not os.path.exists("waiting"): time.sleep(0.02)
         os.write(terminal, b"\x03")
-        sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))' "$CUDA_EMU" --report=report.json --junit=report.xml "$PROGRAM" race wait
-    expect 130
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))' /bin/bash -c '"$@"; touch went-on' - \
+        "$CUDA_EMU" --report=report.json --junit=report.xml "$PROGRAM" race wait
+    expect 0 -2
+    [[ ! -e went-on ]]
     report_has '.exit_status == 130 and [.findings[].kind] == ["race"]'
 }
 
@@ -159,12 +200,17 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
     emu sh -c 'cuda-emu --report=inner.json "$0" past; cuda-emu --report=sound.json "$0" sound' "$PROGRAM"
     report_has '[.findings[].kind] == ["bad-access"]'
     jq -e '.result == "PASS"' sound.json
+    emu --timeout=1 cuda-emu sh -c '"$0" race; trap "" TERM; sleep 50' "$PROGRAM"
+    report_has '.timed_out and [.findings[].kind] == ["race"]'
 }
 
 @test "a run whose findings were lost does not pass" {
     emu sh -c 'rm "$CUDA_EMU_RUN"; "$0" race; true' "$PROGRAM"
     expect 1 'findings were lost'
     report_has '.result == "FAIL"'
+    mkdir gone
+    run "$CUDA_EMU" --report=gone/report.json rm -r gone
+    expect 1 'FAIL (emulated' 'a report could not be written'
 }
 
 @test "a user's text stays text in both reports" {
@@ -186,7 +232,7 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
 @test "bad usage gives 2, names the cause, and runs nothing" {
     mkdir folder
     for case in '--bogus|unknown option' '--timeout=soon|number of seconds' '--timeout=0|number of seconds' '--report|needs a value' \
-        '--report=absent/r.json|No such file' '--junit=folder|Is a directory' '--report=a --junit=a|the same file'; do
+        '--report=absent/r.json|No such file' '--junit=folder|Is a directory' '--report=a --junit=./a|the same file'; do
         read -ra options <<<"${case%|*}"
         run "$CUDA_EMU" "${options[@]}" touch ran
         expect 2 "${case#*|}"
@@ -199,6 +245,6 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
 @test "the command keeps its input and output, and finds no other toolkit" {
     run --separate-stderr "$CUDA_EMU" -- sh -c 'cat; command -v nvcc; echo "$CUDA_HOME"' <<<typed
     [[ $output == "typed"$'\n'"$EMULATOR/bin/nvcc"$'\n'"$EMULATOR" ]]
-    run --separate-stderr "$CUDA_EMU" --report=/dev/stdout true
+    run --separate-stderr "$CUDA_EMU" --report=- true
     expect_json '.result == "PASS"'
 }

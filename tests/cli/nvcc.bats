@@ -169,3 +169,27 @@ printer() {
     "$CUDA_EMU" g++ -O2 plain.cpp -o ours
     cmp theirs ours
 }
+
+@test "the compiler's own options for lists of headers and for coverage leave their files beside the object" {
+    mkdir out
+    write a.h ''
+    write a.cu '#include "a.h"' '__global__ void k() {}' 'int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }'
+    nvcc -c a.cu -o out/a.o -Xcompiler -MMD,--coverage
+    grep -q a.h out/a.d
+    nvcc out/a.o -Xcompiler --coverage -o out/one
+    nvcc a.cu -Xcompiler --coverage,-MMD,-MF,out/list -o out/two
+    out/one
+    out/two
+    [[ $(cd out && shopt -s dotglob && echo *) == 'a.d a.gcda a.gcno a.o list one two two-a.gcda two-a.gcno' ]]
+}
+
+@test "a project keeps its own libcuda.a, its precompiled headers, and its short macros" {
+    small_kernel a.cu
+    nvcc -lib a.cu -o libcuda.a -DA=1 -DB=1 -DI=1 -DN=1 -DReal=float -DSize=1 -DType=int
+    nvcc libcuda.a
+    "$CUDA_EMU" g++ -L. -lcuda -lcudart
+    write a.h '#include <cstddef>'
+    "$CUDA_EMU" g++ a.h
+    "$CUDA_EMU" g++ -x c++-header a.h -o b.gch
+    [[ -s a.h.gch && -s b.gch ]]
+}

@@ -28,3 +28,11 @@ load ../helpers
     run "$CUDA_EMU" ./tests --gtest_filter='Passes.*'
     expect 0 '0 errors'
 }
+
+@test "a forked child, as in a death test, does not answer for its parent's mistakes" {
+    write a.cu '#include <sys/wait.h>' '#include <unistd.h>' \
+        'int main() { int status; cudaFree(&status); if (fork() == 0) exit(0); wait(&status); printf("child: %d\n", status); }'
+    "$EMULATOR/bin/nvcc" a.cu
+    run ./a.out
+    expect 1 'child: 0' 'made 1 mistake'
+}

@@ -43,8 +43,8 @@ inline void take_real_toolkits_off_path() {
 inline void wrap_chosen_compilers(const Toolkit& toolkit) {
     for (const ChosenCompiler& chosen : kChosenCompilers) {
         const std::string value = environment(chosen.variable);
-        const bool is_wrapped = name_of(folder_of(value)) == kWrappersName ||
-                                exists(toolkit.wrappers() + "/" + value);
+        const bool is_wrapped =
+            name_of(folder_of(value)) == kWrappersName || exists(toolkit.wrappers() + "/" + value);
         const bool is_program = exists(value) || !find_program(value).empty();
         if (is_wrapped || !is_program || name_of(value) == "nvcc") continue;
         set_environment(chosen.moved_to, value);

@@ -28,7 +28,7 @@ constexpr const char* kKeeperVariable = "_CUDA_EMU_KEEPER";
 void say(const std::string& line) { std::fprintf(stderr, "[cuda-emu] %s\n", line.c_str()); }
 
 // Such as /dev/stdout, which can be written only once.
-bool is_stream(const std::string& path) {
+bool is_device_or_pipe(const std::string& path) {
     struct stat status{};
     return is_among(path, "/dev/stdout /dev/stderr") || starts_with(path, "/dev/fd/") ||
            (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode) &&
@@ -37,7 +37,7 @@ bool is_stream(const std::string& path) {
 
 void write_report(const std::string& path, const std::string& text, bool is_final) {
     if (path.empty()) return;
-    if (!is_stream(path)) return write_whole_file(real_path(path), text);
+    if (!is_device_or_pipe(path)) return write_whole_file(real_path(path), text);
     if (is_final) File(path, "ab").write(text);
 }
 
@@ -63,19 +63,19 @@ int keep(const Request& request, const Toolkit& toolkit) {
     const std::string outer_channel = environment(kKeeperVariable);
     unsetenv(kKeeperVariable);
     const auto start = std::chrono::steady_clock::now();
-    Outcome outcome = {request.command, Supervisor().run(request.command, request.timeout_s)};
+    Supervisor supervisor(!outer_channel.empty());
+    Outcome outcome = {request.command, supervisor.run(request.command, request.timeout_s)};
     outcome.elapsed_s =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     std::signal(SIGPIPE, SIG_IGN);
     add_records(decode(close_channel(outer_channel)), outcome);
     if (!request.profiles) outcome.kernels.clear();
 
-    int status = outcome.exit_status();
     try {
         write_reports(request, outcome);
     } catch (const std::exception& error) {
         say(error.what());
-        status = std::max(status, 1);
+        outcome.has_lost_report = true;
     }
     for (const std::string& kernel : outcome.kernels) say(profile_line(kernel));
     if (!outcome.has_passed() && outcome.programs == 0 && outcome.findings.empty()) {
@@ -83,7 +83,7 @@ int keep(const Request& request, const Toolkit& toolkit) {
             say(advice);
     }
     for (const std::string& line : summary_of(outcome)) say(line);
-    return status;
+    return outcome.exit_status();
 }
 
 int start_keeper(const Request& request, const Toolkit& toolkit, Words arguments) {
@@ -97,6 +97,7 @@ int start_keeper(const Request& request, const Toolkit& toolkit, Words arguments
     arguments[0] = own_program();
     const int status = follow_child(start_child(arguments));
     remove_file(channel_file);  // in case the keeper was killed
+    if (signals.interrupting == SIGINT) die_of_ctrl_c();
     return status;
 }
 

@@ -33,6 +33,7 @@ struct Outcome {
     std::size_t programs = 0;
     Words remarks = {};
     Words kernels = {};  // each a JSON object
+    bool has_lost_report = false;
 
     std::size_t count(bool errors) const {
         const auto is_counted = [&](const Finding& finding) { return finding.is_error == errors; };
@@ -45,6 +46,7 @@ struct Outcome {
         if (!ending) return "cuda-emu has not finished";
         if (ending->timed_out) return "the time ran out";
         if (ending->interrupting_signal != 0) return "the run was interrupted";
+        if (has_lost_report) return "a report could not be written";
         return ending->status == 0
                    ? ""
                    : "the command's exit status was " + std::to_string(ending->status);

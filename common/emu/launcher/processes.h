@@ -125,6 +125,9 @@ inline std::multimap<pid_t, pid_t> children_by_parent() {
 
 class Supervisor {
   public:
+    // An inner one must have passed its findings on before the outer one's patience ends.
+    explicit Supervisor(bool is_inner) : grace_ms_(is_inner ? 400 : 1000) {}
+
     Ending run(const Words& command, double timeout_s) {
 #ifndef __APPLE__
         prctl(PR_SET_CHILD_SUBREAPER, 1);  // a process whose parent has ended stays ours
@@ -140,14 +143,13 @@ class Supervisor {
         if (status_ && !have_all_ended_in(kMomentMs, 0)) ending.left_running = descendants().size();
         signal_all(SIGTERM);
         signal_all(SIGCONT);
-        if (!have_all_ended_in(kGraceMs, 0)) have_all_ended_in(kGraceMs, SIGKILL);
+        if (!have_all_ended_in(grace_ms_, 0)) have_all_ended_in(grace_ms_, SIGKILL);
         ending.status = status_.value_or(128 + SIGKILL);
         return ending;
     }
 
   private:
     static constexpr int kMomentMs = 300;
-    static constexpr int kGraceMs = 1000;
 
     static void start_clock(double seconds) {
         itimerval timer{};
@@ -193,9 +195,17 @@ class Supervisor {
         return true;
     }
 
+    int grace_ms_;
     pid_t command_ = 0;
     std::optional<int> status_;
 };
+
+// A shell ends its loop or script only if Ctrl-C has killed the program that it waited for.
+inline void die_of_ctrl_c() {
+    std::signal(SIGINT, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &signals.first_mask, nullptr);
+    raise(SIGINT);
+}
 
 // Waits for a child, and passes on any request to stop.
 inline int follow_child(pid_t child) {

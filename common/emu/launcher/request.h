@@ -47,6 +47,11 @@ inline double read_seconds(const std::string& text) {
     return seconds;
 }
 
+// Of a file that may not be there yet.
+inline std::string whole_path(const std::string& file) {
+    return real_path(real_path(folder_of(file)) + "/" + name_of(file));
+}
+
 inline Request read_request(const Words& arguments) {
     Request request;
     std::size_t i = 1;
@@ -70,12 +75,13 @@ inline Request read_request(const Words& arguments) {
         } else if (name == "--timeout") {
             request.timeout_s = read_seconds(value);
         } else {
-            (name == "--report" ? request.report : request.junit) = value;
+            (name == "--report" ? request.report : request.junit) =
+                value == "-" ? "/dev/stdout" : value;
         }
     }
     request.command.assign(arguments.begin() + static_cast<std::ptrdiff_t>(i), arguments.end());
     if (request.command.empty()) throw std::runtime_error("name a command to run");
-    if (!request.report.empty() && request.report == request.junit)
+    if (!request.report.empty() && whole_path(request.report) == whole_path(request.junit))
         throw std::runtime_error("--report and --junit name the same file");
     return request;
 }

@@ -270,7 +270,8 @@ class Compilation {
         // some Intel processors are slow at unless they are aligned.
         if (is_cuda() && compiler_.defines("__x86_64__") &&
             (for_windows || (for_linux && has_thread_hooks()))) {
-            const std::string assembly = tools_.temporary_file("rewritten.s");
+            const std::string assembly =
+                tools_.temporary_output("rewritten.s", with_extension(object, ""));
             if (tools_.try_to_run(command.split("-S -o").add(assembly)) != 0) return false;
             const bool is_for_library = std::any_of(
                 options_.begin(), options_.end(),

@@ -1,6 +1,7 @@
 // The errors among a compiler's or a linker's messages, and cuda-emu's findings about them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
 #include <string>
@@ -43,15 +44,21 @@ inline Diagnostic diagnostic_at(std::string place, const std::string& text) {
 // linker misses a function or has it twice.
 inline std::vector<Diagnostic> errors_in(const std::string& messages) {
     std::vector<Diagnostic> errors;
+    Diagnostic origin;  // the line that asked for a template, to which its library's errors belong
     for (const std::string& line : split(without_colours(messages), '\n')) {
         if (line[0] == ' ') continue;  // source, quoted
+        if (const std::size_t at = line.find(":   required from here"); at != std::string::npos)
+            origin = diagnostic_at(line.substr(0, at), "");
+        const std::size_t count_before = errors.size();
         for (const std::string_view mark : {": error: ", ": fatal error: "}) {
             const std::size_t at = line.find(mark);
             if (at == std::string::npos) continue;
-            const Diagnostic error =
-                diagnostic_at(line.substr(0, at), line.substr(at + mark.size()));
+            Diagnostic error = diagnostic_at(line.substr(0, at), line.substr(at + mark.size()));
+            if (!origin.file.empty() && contains(error.file, "/include/c++/"))
+                error = {origin.file, origin.line, error.text};
             if (!error.file.empty()) errors.push_back(error);
         }
+        if (errors.size() > count_before) continue;
         for (const char* mark : {"undefined reference to", "multiple definition of",
                                  "undefined symbol", "Undefined symbols", "duplicate symbol"}) {
             const std::size_t at = line.find(mark);
@@ -67,28 +74,34 @@ inline std::vector<Diagnostic> errors_in(const std::string& messages) {
     return errors;
 }
 
-// Whether a build system is only finding out what the compiler can do.
+// Whether a build system is only finding out what the compiler can do. It may read all that the
+// program prints.
 inline bool is_trial(const Job& job) {
-    std::string names = working_folder() + "/ " + job.output;
-    for (const std::string& input : job.inputs) {
-        if (input == "-" || starts_with(input, "/dev/")) return true;
-        names += " " + input;
-    }
-    for (const char* mark : {"CMakeFiles/CMakeTmp", "CMakeFiles/CMakeScratch", "/CompilerId",
-                             "cmTC_", "meson-private", "conftest.c", "conftest.o"}) {
-        if (contains(names, mark)) return true;
+    const std::string paths = working_folder() + "/ /" + job.output + " /" + join(job.inputs, " /");
+    if (contains(paths, "/conftest.") && exists("confdefs.h")) return true;  // Autoconf
+    for (const char* mark :
+         {"/CMakeFiles/CMakeTmp/", "/CMakeFiles/CMakeScratch/", "/CMakeFiles/cmTC_",
+          "/CompilerIdC/", "/CompilerIdCXX/", "/CompilerIdCUDA/", "/meson-private/"}) {
+        if (contains(paths, mark)) return true;
     }
     return false;
 }
 
-inline void tell_cuda_emu(const std::string& messages, channel::Type type) {
+// After a failure. A build file tries a compiler on text that it pipes in.
+inline void tell_cuda_emu(const Job& job, const std::string& messages, channel::Type type) {
     constexpr std::size_t kMostErrors = 20;
+    if (is_trial(job) || std::any_of(job.inputs.begin(), job.inputs.end(), is_stream)) return;
     std::vector<Diagnostic> errors = errors_in(messages);
+    for (const std::string& input : job.inputs) {
+        if (language_by_name(input) != Language::none && !exists(input))
+            errors.push_back({"", 0, "there is no file " + input});
+    }
     errors.resize(std::min(errors.size(), kMostErrors));
     for (const Diagnostic& error : errors) {
-        const std::string place =
-            error.file.empty() ? "" : error.file + ":" + std::to_string(error.line);
-        channel::send({type, "compile", "", place, working_folder(), error.text});
+        const bool is_our_lack = contains(error.text, "the CPU emulator ");
+        channel::send({type, is_our_lack ? "unsupported" : "compile", "",
+                       error.file.empty() ? "" : error.file + ":" + std::to_string(error.line),
+                       working_folder(), error.text});
     }
 }
 

@@ -36,6 +36,7 @@ class HostCommand {
                 read_flag(words_[i]);
             }
         }
+        take_header_options(job);
         // What came before the compiler is meant for CUDA, as if CMake had called nvcc.
         if (job.inputs.size() == 1 && language_of(job.inputs.front()) == Language::cuda) {
             append(job.options, own_options);
@@ -48,7 +49,7 @@ class HostCommand {
     }
 
     void run(Tools& tools) {
-        const bool builds = !is_only_asking_ && !job_.inputs.empty();
+        const bool builds = !is_only_asking_ && (!job_.inputs.empty() || names_cuda_library_);
         std::size_t inputs_left = job_.inputs.size();
         for (std::size_t i = job_.inputs.size(); builds && i-- > 0;) {
             const std::string& source = job_.inputs[i];
@@ -62,14 +63,14 @@ class HostCommand {
                 words_.erase(place);
                 if (--inputs_left == 0) return;
             } else {
-                *place = tools.temporary_file(std::to_string(i) + ".o");
+                *place = tools.temporary_object(i, source);
                 compile_source(job_, tools, source, language_of(source), *place);
             }
         }
 
         Command command = tools.compiler_command().add_all(words_);
         if (has_sources()) command.add("-I" + tools.toolkit.include());
-        if (builds && job_.phase == Phase::link && needs_runtime(tools)) {
+        if (builds && job_.phase == Phase::link && !precompiles_headers() && needs_runtime(tools)) {
             job_.wants_shared_runtime = job_.is_wrapper && !job_.has_option("-static");
             command.split(named_language_.empty() ? "" : "-x none")
                 .add_all(runtime_for(job_, tools));
@@ -78,7 +79,9 @@ class HostCommand {
     }
 
     // Whether CUDA had any part in it.
-    bool has_cuda() const { return has_cuda_; }
+    bool has_cuda() const {
+        return has_cuda_ || (names_cuda_library_ && job_.phase == Phase::link);
+    }
 
   private:
     static constexpr const char* kOptionsWithValue =
@@ -92,28 +95,18 @@ class HostCommand {
             job_.output = value;
         } else if (option == "-x") {
             named_language_ = value;
-        } else if (option == "-MF") {
-            job_.headers.file = value;
-        } else if (option == "-MT" || option == "-MQ") {
-            std::string& targets = job_.headers.target;
-            targets += (targets.empty() ? "" : " ") + (option == "-MT" ? value : for_make(value));
         } else {
             append(job_.options, {option, value});
         }
     }
 
     void read_flag(const std::string& flag) {
-        for (const std::string_view option : {"-o", "-x", "-MF", "-MT", "-MQ"}) {
+        for (const std::string_view option : {"-o", "-x"}) {
             if (starts_with(flag, option))
                 return read_option(std::string(option), flag.substr(option.size()));
         }
         if (flag == "-c") {
             job_.phase = Phase::compile;
-        } else if (flag == "-MD" || flag == "-MMD") {
-            job_.headers.is_wanted = true;
-            job_.headers.has_system_headers = flag == "-MD";
-        } else if (flag == "-MP") {
-            job_.headers.has_empty_rules = true;
         } else {
             is_only_asking_ = is_only_asking_ || is_among(flag, "-E -S -M -MM -fsyntax-only -###");
             job_.options.push_back(flag);
@@ -136,6 +129,15 @@ class HostCommand {
                tools.traits().defines("__linux__");
     }
 
+    bool precompiles_headers() const {
+        const auto is_header = [](const std::string& input) {
+            return is_among(extension_of(input), ".h .hh .hpp .hxx .H");
+        };
+        return ends_with(named_language_, "-header") ||
+               (!job_.inputs.empty() &&
+                std::all_of(job_.inputs.begin(), job_.inputs.end(), is_header));
+    }
+
     bool has_sources() const {
         return std::any_of(job_.inputs.begin(), job_.inputs.end(),
                            [](const std::string& input) { return !is_for_linker(input); });
@@ -143,8 +145,7 @@ class HostCommand {
 
     bool needs_hooks(const std::string& source, Tools& tools) {
         const Language language = language_of(source);
-        if ((language != Language::cuda && language != Language::cpp) || source == "-" ||
-            starts_with(source, "/dev/"))
+        if ((language != Language::cuda && language != Language::cpp) || is_stream(source))
             return false;
         if (!job_.is_wrapper) return true;
         std::string headers;
@@ -156,7 +157,8 @@ class HostCommand {
                              .add(source),
                          &headers);
         tools.messages.erase(said_before);
-        return contains(headers, "/cuda_emu/");
+        // The second is in every header of NVIDIA's own, which the compile then refuses by name.
+        return contains(headers, "/cuda_emu/") || contains(headers, "/driver_types.h");
     }
 
     Job& job_;

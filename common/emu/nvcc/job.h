@@ -44,6 +44,11 @@ inline Language language_by_name(const std::string& path) {
     return is_among(extension, ".cpp .cc .cxx .c++ .C") ? Language::cpp : Language::none;
 }
 
+// Whether it is no file that could be read twice.
+inline bool is_stream(const std::string& input) {
+    return is_among(input, "- /dev/stdin /dev/null") || starts_with(input, "/dev/fd/");
+}
+
 inline bool is_for_linker(const std::string& input) {
     return is_among(extension_of(input), ".o .obj .a .lib .so .dylib") ||
            contains(name_of(input), ".so.");

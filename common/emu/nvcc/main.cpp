@@ -24,8 +24,14 @@ std::string answer_for(Phase phase) {
     }
 }
 
+#ifdef _WIN32
+constexpr int kStoppingSignals[] = {SIGINT, SIGTERM};
+#else
+constexpr int kStoppingSignals[] = {SIGINT, SIGTERM, SIGHUP};
+#endif
+
 void outlive_interrupts() {
-    for (const int signal : {SIGINT, SIGTERM}) {
+    for (const int signal : kStoppingSignals) {
         if (std::signal(signal, [](int caught) { interrupting_signal = caught; }) == SIG_IGN)
             std::signal(signal, SIG_IGN);
     }
@@ -47,8 +53,7 @@ std::string perform(Job& job, std::string& messages) {
         }
     } catch (const ToolFailed&) {
         const bool has_cuda = !host_command || host_command->has_cuda();
-        if (!is_trial(job))
-            tell_cuda_emu(messages, has_cuda ? channel::Type::error : channel::Type::host_error);
+        tell_cuda_emu(job, messages, has_cuda ? channel::Type::error : channel::Type::host_error);
         throw;
     }
     return "";

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "../toolkit.h"
+#include "header_list.h"
 #include "job.h"
 #include "option_table.h"
 #include "words.h"
@@ -62,6 +63,7 @@ class OptionReader {
             pass_to_linker(unknown_);
         }
         job_.options = files_.expand(job_.options);
+        take_header_options(job_);
         if (is_relocatable_) job_.cuda_options.push_back("-D__CUDACC_RDC__");
         return job_;
     }

@@ -72,10 +72,9 @@ inline Words compile_inputs(const Job& job, Tools& tools) {
             print_or_write(job.headers.file.empty() ? job.output : job.headers.file,
                            rule_for(job.headers, in_output_folder(job, name), compilation.files()));
         } else {
-            objects.push_back(
-                job.phase == Phase::compile
-                    ? output_or(job, name)
-                    : tools.temporary_file(std::to_string(objects.size()) + "_" + name));
+            objects.push_back(job.phase == Phase::compile
+                                  ? output_or(job, name)
+                                  : tools.temporary_object(objects.size(), input));
             compile_source(job, tools, readable(input, tools), language, objects.back());
         }
     }

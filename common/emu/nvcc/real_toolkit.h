@@ -28,6 +28,9 @@ inline bool is_nvidias_library(const std::string& word) {
         if (parts.size() < 2 || !starts_with(parts[0], "lib") || !is_among(parts[1], "so a dylib"))
             return false;
         name = parts[0].substr(3);
+        // Any other archive is the project's own, as a libcuda.a is.
+        if (parts[1] == "a" && !ends_with(name, "_static") && !is_among(name, "cudadevrt culibos"))
+            return false;
     }
     if (ends_with(name, "_static")) name.erase(name.rfind('_'));
     return is_among(name, kNvidiasLibraries);
@@ -66,6 +69,16 @@ inline Words option_for_headers(const std::string& option, const std::string& fo
     return {has_cuda || exists(folder + "/thrust/version.h") ? "-idirafter" : option, folder};
 }
 
+// Whether `-lcuda` means a project's own archive.
+inline bool has_own_libcuda(const Words& words) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (!starts_with(words[i], "-L")) continue;
+        const bool is_apart = words[i] == "-L" && i + 1 < words.size();
+        if (exists((is_apart ? words[i + 1] : words[i].substr(2)) + "/libcuda.a")) return true;
+    }
+    return false;
+}
+
 inline Words without_real_toolkit(const Words& words) {
     Words kept;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -81,7 +94,8 @@ inline Words without_real_toolkit(const Words& words) {
         } else if ((word == "-l" && is_nvidias_library("-l" + next)) ||
                    (word == "-Xlinker" && is_nvidias_library(next))) {
             ++i;
-        } else if (!is_nvidias_library(word) || (i > 0 && words[i - 1] == "-o")) {
+        } else if (!is_nvidias_library(word) || (i > 0 && words[i - 1] == "-o") ||
+                   (word == "-lcuda" && has_own_libcuda(words))) {
             kept.push_back(word);
         }
     }

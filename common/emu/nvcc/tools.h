@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -60,15 +61,30 @@ class Tools {
           messages(messages),
           job_(job) {}
 
-    // Beside the output, where there is one: the compiler can surely reach that.
+    // Or else beside the output, which the compiler can surely reach. On Windows that comes first.
     std::string temporary_file(const std::string& name) {
         const bool has_folder = !job_.output.empty() && !starts_with(job_.output, "/dev/");
         if (!folder_) {
-            folder_.emplace(Words{has_folder ? folder_of(job_.output) : "",
-                                  environment(kOnWindows ? "TEMP" : "TMPDIR"),
-                                  kOnWindows ? "." : "/tmp"});
+            const std::string beside = has_folder ? folder_of(job_.output) : "";
+            folder_.emplace(kOnWindows ? Words{beside, environment("TEMP"), "."}
+                                       : Words{environment("TMPDIR"), "/tmp", beside, "."});
         }
         return folder_->file(name);
+    }
+
+    // The same for the compiler's output. It puts the files for coverage beside that, under its
+    // name, so then that must be where they can stay.
+    std::string temporary_output(const std::string& name, const std::string& stem_for_coverage) {
+        if (!job_.has_option("--coverage -ftest-coverage -fprofile-arcs"))
+            return temporary_file(name);
+        return drafts_.emplace_back(stem_for_coverage, extension_of(name).substr(1)).path();
+    }
+
+    // For a source that is compiled and linked in one run.
+    std::string temporary_object(std::size_t number, const std::string& source) {
+        const std::string stem = with_extension(name_of(source), "");
+        return temporary_output(std::to_string(number) + "_" + stem + ".o",
+                                (job_.output.empty() ? "a" : job_.output) + "-" + stem);
     }
 
     // Gives its exit status, and its standard output to `printed` even if it fails.
@@ -121,6 +137,7 @@ class Tools {
   private:
     const Job& job_;
     std::optional<TemporaryFolder> folder_;
+    std::list<Draft> drafts_;
     Compiler traits_;
 };
 

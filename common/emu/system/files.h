@@ -95,8 +95,8 @@ inline void write_file(const std::string& path, const std::string& text) {
 // A file that gets its name only once it is whole, so that nobody ever reads a part of it.
 class Draft {
   public:
-    explicit Draft(const std::string& name)
-        : name_(name), path_(name + "." + std::to_string(process_number())) {}
+    explicit Draft(const std::string& name, const std::string& mark = "")
+        : name_(name), path_(name + "." + mark + std::to_string(process_number())) {}
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
     ~Draft() { remove_file(path_); }

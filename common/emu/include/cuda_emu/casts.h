@@ -15,15 +15,16 @@ CUDA_EMU_INLINE To same_bits(From from) {
 }
 
 // A GPU's conversions stop at the type's limits. NaN gives 0, or in 64 bits the top bit alone.
-template <typename Integer, typename Real>
-Integer saturated(Real whole) {
+template <typename Integer, typename Floating>
+Integer saturated(Floating whole) {
     using Limits = std::numeric_limits<Integer>;
     if (__builtin_isnan(whole))
-        return sizeof(Integer) + sizeof(Real) > 8
+        return sizeof(Integer) + sizeof(Floating) > 8
                    ? static_cast<Integer>(1ULL << (8 * sizeof(Integer) - 1))
                    : 0;
-    if (whole <= static_cast<Real>(Limits::min())) return Limits::min();
-    return whole >= static_cast<Real>(Limits::max()) ? Limits::max() : static_cast<Integer>(whole);
+    if (whole <= static_cast<Floating>(Limits::min())) return Limits::min();
+    return whole >= static_cast<Floating>(Limits::max()) ? Limits::max()
+                                                         : static_cast<Integer>(whole);
 }
 
 }  // namespace cuda_emu

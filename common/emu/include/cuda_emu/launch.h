@@ -76,7 +76,7 @@ inline constexpr bool kIsNumber = !std::is_class<T>::value;
 // A type without its __restrict__, or a function's without that of its parameters.
 template <typename T>
 struct Unrestricted {
-    using Type = T;
+    using type = T;
 };
 template <typename T>
 struct Unrestricted<T* __restrict__> : Unrestricted<T*> {};
@@ -84,7 +84,7 @@ template <typename T>
 struct Unrestricted<T& __restrict__> : Unrestricted<T&> {};
 template <typename... Parameters>
 struct Unrestricted<void(Parameters...)> {
-    using Type = void(typename Unrestricted<Parameters>::Type...);
+    using type = void(typename Unrestricted<Parameters>::type...);
 };
 
 // A kernel's parameter that is a pointer. A GPU moves a struct in pieces of its alignment.
@@ -95,7 +95,7 @@ struct Elements {
 template <typename T, std::size_t Alignment =
                           alignof(typename std::enable_if<std::is_object<T>::value, T>::type)>
 Elements elements_of(T* pointer) {
-    using Element = typename Unrestricted<typename std::remove_cv<T>::type>::Type;
+    using Element = typename Unrestricted<typename std::remove_cv<T>::type>::type;
     return {const_cast<Element*>(pointer), kIsNumber<Element> ? 0 : Alignment};
 }
 inline Elements elements_of(...) { return {}; }
@@ -120,12 +120,12 @@ constexpr unsigned most_threads(unsigned threads = 1024, unsigned /*blocks*/ = 0
     return threads;
 }
 
-template <size_t... I>
+template <size_t... Positions>
 struct Indices {};
-template <size_t Count, size_t... I>
-struct IndicesUpTo : IndicesUpTo<Count - 1, Count - 1, I...> {};
-template <size_t... I>
-struct IndicesUpTo<0, I...> : Indices<I...> {};
+template <size_t Count, size_t... Positions>
+struct IndicesUpTo : IndicesUpTo<Count - 1, Count - 1, Positions...> {};
+template <size_t... Positions>
+struct IndicesUpTo<0, Positions...> : Indices<Positions...> {};
 
 template <typename Signature>
 struct Calls;
@@ -138,11 +138,12 @@ struct Calls<void(Parameters...)> {
     }
 
   private:
-    template <size_t... I>
+    template <size_t... Positions>
     CUDA_EMU_INLINE static void with(const void* kernel, [[maybe_unused]] void** arguments,
-                                     Indices<I...> /*indices*/) {
+                                     Indices<Positions...> /*indices*/) {
         reinterpret_cast<void (*)(Parameters...)>(const_cast<void*>(kernel))(
-            *static_cast<typename std::remove_reference<Parameters>::type*>(arguments[I])...);
+            *static_cast<typename std::remove_reference<Parameters>::type*>(
+                arguments[Positions])...);
     }
 };
 
@@ -151,9 +152,9 @@ bool enrol(const void* kernel, unsigned most_threads, Caller caller);
 
 // g++ keeps __restrict__ in a type that is put together from a template's parameters, and then
 // finds no kernel of that type.
-template <typename Declared, typename Unrestricted<Declared>::Type* Address, unsigned MostThreads>
+template <typename Declared, typename Unrestricted<Declared>::type* Address, unsigned MostThreads>
 struct Entry {
-    using Signature = typename Unrestricted<Declared>::Type;
+    using Signature = typename Unrestricted<Declared>::type;
 
     static constexpr Signature* kAddress = Address;
     static constexpr unsigned kMostThreads = MostThreads;

@@ -11,11 +11,11 @@
 namespace cuda_emu {
 
 // Of two numbers, in their common type. Any other arguments are left to std::min or the user's.
-template <typename A, typename B>
-using CommonNumber =
-    typename std::enable_if<(std::is_arithmetic<A>::value || std::is_enum<A>::value) &&
-                                (std::is_arithmetic<B>::value || std::is_enum<B>::value),
-                            decltype(A() + B())>::type;
+template <typename FirstNumber, typename SecondNumber>
+using CommonNumber = typename std::enable_if<
+    (std::is_arithmetic<FirstNumber>::value || std::is_enum<FirstNumber>::value) &&
+        (std::is_arithmetic<SecondNumber>::value || std::is_enum<SecondNumber>::value),
+    decltype(FirstNumber() + SecondNumber())>::type;
 
 constexpr double kPi = 3.14159265358979323846;
 constexpr double kRootOfPi = 1.77245385090551602730;
@@ -65,18 +65,18 @@ double length(int count, const T* values) {
 
 // These are templates so that they give way to a plain function of the same name, whether that is
 // the user's or the C library's, which gains more of them with each release.
-template <typename A, typename B>
-cuda_emu::CommonNumber<A, B> min(const A& a, const B& b) {
-    using T = cuda_emu::CommonNumber<A, B>;
+template <typename FirstNumber, typename SecondNumber>
+cuda_emu::CommonNumber<FirstNumber, SecondNumber> min(const FirstNumber& a, const SecondNumber& b) {
+    using T = cuda_emu::CommonNumber<FirstNumber, SecondNumber>;
     if constexpr (std::is_floating_point<T>::value) {
         return std::fmin(static_cast<T>(a), static_cast<T>(b));
     } else {
         return static_cast<T>(b) < static_cast<T>(a) ? static_cast<T>(b) : static_cast<T>(a);
     }
 }
-template <typename A, typename B>
-cuda_emu::CommonNumber<A, B> max(const A& a, const B& b) {
-    using T = cuda_emu::CommonNumber<A, B>;
+template <typename FirstNumber, typename SecondNumber>
+cuda_emu::CommonNumber<FirstNumber, SecondNumber> max(const FirstNumber& a, const SecondNumber& b) {
+    using T = cuda_emu::CommonNumber<FirstNumber, SecondNumber>;
     if constexpr (std::is_floating_point<T>::value) {
         return std::fmax(static_cast<T>(a), static_cast<T>(b));
     } else {

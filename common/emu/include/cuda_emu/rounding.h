@@ -16,14 +16,14 @@ float directed(Rounding rounding, Arithmetic operation, float a, float b = 0, fl
 double directed(Rounding rounding, Arithmetic operation, double a, double b = 0, double c = 0);
 
 // An Exact holds both `from` and the Real that is nearest to it.
-template <typename Real, typename Exact, typename From>
-Real narrowed(Rounding rounding, From from) {
-    const auto nearest = static_cast<Real>(from);
+template <typename Floating, typename Exact, typename From>
+Floating narrowed(Rounding rounding, From from) {
+    const auto nearest = static_cast<Floating>(from);
     if (rounding == Rounding::rn) return nearest;
     const bool down = rounding == Rounding::rd || (rounding == Rounding::rz && from > 0);
     const auto given = static_cast<Exact>(from);
     const auto got = static_cast<Exact>(nearest);
-    const Real infinity = std::numeric_limits<Real>::infinity();
+    const Floating infinity = std::numeric_limits<Floating>::infinity();
     if (down) return got > given ? std::nextafter(nearest, -infinity) : nearest;
     return got < given ? std::nextafter(nearest, infinity) : nearest;
 }
@@ -63,17 +63,17 @@ CUDA_EMU_DIRECTED(rd, d, double, fma)
 #undef CUDA_EMU_RESULT
 
 // As templates, they cost a build nothing until they are called.
-#define CUDA_EMU_TO_REAL(mode, name, From, Real, Exact)                    \
-    template <typename To = Real>                                          \
-    To __##name##2##Real##_##mode(From x) {                                \
+#define CUDA_EMU_TO_REAL(mode, name, From, Floating, Exact)                \
+    template <typename To = Floating>                                      \
+    To __##name##2##Floating##_##mode(From x) {                            \
         return cuda_emu::narrowed<To, Exact>(cuda_emu::Rounding::mode, x); \
     }
-#define CUDA_EMU_BOTH_WAYS(mode, round, Real, name, Integer) \
-    template <typename To = Integer>                         \
-    To __##Real##2##name##_##mode(Real x) {                  \
-        return cuda_emu::saturated<To>(std::round(x));       \
-    }                                                        \
-    CUDA_EMU_TO_REAL(mode, name, Integer, Real, __int128_t)
+#define CUDA_EMU_BOTH_WAYS(mode, round, Floating, name, Integer) \
+    template <typename To = Integer>                             \
+    To __##Floating##2##name##_##mode(Floating x) {              \
+        return cuda_emu::saturated<To>(std::round(x));           \
+    }                                                            \
+    CUDA_EMU_TO_REAL(mode, name, Integer, Floating, __int128_t)
 #define CUDA_EMU_CONVERSIONS(mode, round)                            \
     CUDA_EMU_BOTH_WAYS(mode, round, float, int, int)                 \
     CUDA_EMU_BOTH_WAYS(mode, round, float, uint, unsigned)           \

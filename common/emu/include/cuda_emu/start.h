@@ -6,15 +6,16 @@ namespace cuda_emu {
 // AddressSanitizer's own functions. The runtime gets them from the program, so that one runtime
 // serves with it and without.
 struct Sanitizer {
-    using Size = __SIZE_TYPE__;
+    using ByteCount = __SIZE_TYPE__;
 
     void (*print_stack)();
-    void (*poison)(const volatile void* begin, Size bytes);
-    void (*unpoison)(const volatile void* begin, Size bytes);
-    void* (*find_poisoned)(void* begin, Size bytes);
-    void (*report)(void* code, void* frame, void* stack, void* address, int writes, Size bytes);
-    void (*start_switch)(void** fake_stack, const void* bottom, Size bytes);
-    void (*finish_switch)(void* fake_stack, const void** bottom, Size* bytes);
+    void (*poison)(const volatile void* begin, ByteCount bytes);
+    void (*unpoison)(const volatile void* begin, ByteCount bytes);
+    void* (*find_poisoned)(void* begin, ByteCount bytes);
+    void (*report)(void* code, void* frame, void* stack, void* address, int writes,
+                   ByteCount bytes);
+    void (*start_switch)(void** fake_stack, const void* bottom, ByteCount bytes);
+    void (*finish_switch)(void* fake_stack, const void** bottom, ByteCount* bytes);
 };
 
 enum StartFlags : unsigned {

@@ -23,13 +23,15 @@ std::atomic<bool> is_exiting{false};
 
 bool start(bool is_trial) {
     if (!is_trial) {
-        channel::rejoin();
+        const bool has_joined = channel::rejoin();
         if (!channel::is_stderr_captured())
             std::fputs("[emulator] CUDA is emulated on the CPU; no GPU is used.\n", stderr);
         std::fflush(stderr);
-        if (!channel::send({channel::Type::program}))
-            refuse_to_run(format("cuda-emu cannot hear this program, which cannot write to %s",
-                                 std::getenv(channel::kFileVariable)));
+        if (!has_joined || !channel::send({channel::Type::program})) {
+            refuse_to_run(
+                "cuda-emu cannot hear this program. Both must run in one account, and share a "
+                "temporary folder with room in it.");
+        }
     }
     if (const std::string real = real_runtime_library(); !real.empty() && !is_trial) {
         note_once("NVIDIA's runtime is loaded too, from " + real +
@@ -39,6 +41,7 @@ bool start(bool is_trial) {
     read_settings(is_trial);  // so that a bad one stops the program before its work
     enlarge_thread_stacks();
     at_every_exit(fail_if_mistaken);
+    in_every_forked_child(forget_parents_mistakes);
     open_profile();
     return true;
 }
@@ -63,6 +66,11 @@ void cuda_emu_start(unsigned flags, const cuda_emu::Sanitizer* own_sanitizer) {
     if ((flags & kLacksSomeHooks) != 0) sees_every_access = false;
     add_users_code(__builtin_return_address(0));
     start_once((flags & kIsTrial) != 0);
+    if (own_sanitizer != nullptr && channel::is_open()) {
+        report_doubt(kUnsupported, "",
+                     "a program with AddressSanitizer is not checked for races, missing waits or "
+                     "uninitialized memory. Run it once more, built without that.");
+    }
 }
 
 // The runtime must keep no address in the library, which another may get next.

@@ -258,7 +258,7 @@ cudaError_t cudaEventElapsedTime(float* elapsed_ms, cudaEvent_t start, cudaEvent
             name_unreached(later, caller);
         note_once(
             "cudaEventElapsedTime gives this CPU's times, which tell nothing about a GPU. To "
-            "compare kernels, use `make profile`.");
+            "compare kernels, use `make profile` or `cuda-emu --profile`.");
         *elapsed_ms =
             std::chrono::duration<float, std::milli>(*last.reached - *first.reached).count();
     });

@@ -116,7 +116,7 @@ void show_with_line(Tally& tally, const std::string& message) {
 
 void settle_all() {
     Findings& all = findings();
-    if (all.unread_refusals > 0) {
+    if (all.unread_refusals > 0 && settings().strict) {
         const channel::Record refusal = all.first_refusal;
         forgive_refusals(all.unread_refusals);
         Tally& tally = all.tallies["refusal at " + refusal.place];
@@ -177,9 +177,9 @@ std::uint64_t& report(const Finding& finding) {
 // cuda-emu is told at once, and it is taken back later, since the program may never reach its end.
 void count_unread_refusal(const std::string& reason, const std::string& line, const char* kernel) {
     Findings& all = findings();
-    if (!settings().strict || all.unread_refusals++ > 0) return;
+    if (all.unread_refusals++ > 0) return;
     all.first_refusal = record_of(
-        kBadLaunch, true, line,
+        kBadLaunch, settings().strict, line,
         reason + " The program never asked: call cudaGetLastError() after each launch.", kernel);
     send(all.first_refusal, 1);
 }
@@ -208,6 +208,15 @@ void fail_if_mistaken() {
          (findings().has_unshown_mistakes ? ", the first of them shown above." : ", shown above."));
     std::fflush(nullptr);
     exit_at_once(1);
+}
+
+void forget_parents_mistakes() {
+    Findings& all = findings();
+    all.unread_refusals = 0;
+    for (auto& [name, tally] : all.tallies) {
+        tally.settled = tally.times;
+        tally.counted = tally.shown = tally.taken = 0;
+    }
 }
 
 void begin_expecting(const char* kind_id) {

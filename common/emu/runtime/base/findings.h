@@ -55,12 +55,14 @@ struct Finding {
 std::uint64_t& report(const Finding& finding);
 
 // A GPU leaves a refused launch to the program to notice. Under CUDA_EMU_STRICT it is a mistake
-// if the program has not asked for its error by the end.
+// if the program has not asked for its error by the end, and otherwise a note for cuda-emu.
 void count_unread_refusal(const std::string& reason, const std::string& line, const char* kernel);
 void forgive_refusals(int count);
 
 // Ends the process with status 1 if it has made a mistake.
 void fail_if_mistaken();
+// A forked child, such as a death test's, answers only for its own.
+void forget_parents_mistakes();
 
 // ---- For cuda_emu_test.h ----
 

@@ -87,6 +87,7 @@ std::string with_slashes(std::string path);
 bool errors_go_to_terminal();
 // By exit, quick_exit or a return from main.
 void at_every_exit(void (*last)());
+void in_every_forked_child(void (*first)());
 [[noreturn]] void exit_at_once(int status);
 
 }  // namespace cuda_emu

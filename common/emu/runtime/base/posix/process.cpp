@@ -1,4 +1,5 @@
 // The process's folder, its terminal and its end.
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -22,6 +23,8 @@ void at_every_exit(void (*last)()) {
     std::at_quick_exit(last);
 #endif
 }
+
+void in_every_forked_child(void (*first)()) { pthread_atfork(nullptr, nullptr, first); }
 
 void exit_at_once(int status) { _exit(status); }
 
