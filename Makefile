@@ -180,6 +180,7 @@ compile_commands.json:
 # Each folder removes what it built. bin/check, the contributors' tests' own, goes whole.
 clean:
 	@for folder in $(installed_samples:%=samples/%); do $(MAKE) $(call in,$$folder) BIN_DIR=$(call from_below,$(BIN_DIR)/install) clean || exit; done
+	@rm -rf $(emulator)
 	@for folder in $(samples:%=samples/%) tests/bench tests/conformance; do $(MAKE) $(call in,$$folder) clean || exit; done
 	@$(if $(filter bin,$(BIN_DIR)),rm -rf bin/check)
 

@@ -365,9 +365,10 @@ $(patsubst %,$(obj)/%.stamp,cuda cpp c link shared): $(obj)/%.stamp: $$(call if_
 	$(stop_on_problem)
 	@$(call write_stamp,$*)
 
-# Other files in bin are the user's, so folders go only if they are then empty.
+# Other files in bin are the user's, so folders go only if they are then empty. Other projects may
+# need a toolkit from `make emulator`, which only the Makefile that has that goal removes.
 clean:
-	$(Q)rm -rf $(emulator); remove() { rm -f "$$1" "$$1.profile/profile.json" "$$1.profile"/*.svg; rmdir "$$1.profile" 2>/dev/null; }; \
+	$(Q)[ -e $(emulator)/bin/cuda-emu ] || rm -rf $(emulator); remove() { rm -f "$$1" "$$1.profile/profile.json" "$$1.profile"/*.svg; rmdir "$$1.profile" 2>/dev/null; }; \
 	for folder in $(addprefix $(BIN_DIR)/$(found_os)/,release debug emurelease emudebug/sanitize emudebug); do \
 	    [ ! -d $$folder/.obj/$(safe_name) ] || remove $$folder/$(call quote,$(PROGRAM)); \
 	    for alone in $$folder/.obj/$(safe_name)/.alone/*; do [ ! -d "$$alone" ] || remove "$$folder/$$(basename "$$alone")"; done; \
@@ -413,7 +414,7 @@ time_limit = $(if $(value SMOKE_TIMEOUT),sh -c "$$CUDA_MK_TIME_LIMIT_SCRIPT" $(c
 # Each way of building defines, for the KINDs cuda, cpp, c and link: KIND_invocation, which writes
 # $(tool_scratch)/output, and KIND_settings, whose change must make it run again.
 
-standard = $(subst gnu++,c++,$(lastword -std=c++17 $(filter -std=%,$(CXXFLAGS))))
+standard = $(subst 1z,17,$(subst 2a,20,$(subst 2b,23,$(subst gnu++,c++,$(lastword -std=c++17 $(filter -std=%,$(CXXFLAGS)))))))
 optimize_flag = $(if $(filter 1,$(dbg)),-g,$(1))
 host_flags = $(CPPFLAGS) $(filter-out -std=%,$(CXXFLAGS))
 # Options such as -fopenmp and -pthread concern the linker too. g++ 8 keeps <filesystem> in a library.

@@ -83,6 +83,7 @@ copy_release() {
 lend_emulator() {
     mkdir -p "$1/bin/linux"
     cp -R "$WORK/${2-}/linux/emulator" "$1/bin/linux"
+    rm -f "$1/bin/linux/emulator/bin/cuda-emu" # which a project does not build
     find "$1/bin/linux/emulator" -type f -exec touch -r "$1/bin/linux/emulator/stamp" {} +
     export EMULATOR_CXXFLAGS='-Wall -Wextra -Werror'
 }

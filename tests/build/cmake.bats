@@ -100,6 +100,11 @@ has_the_settings() {
 
 @test "emurelease builds the program that release does, and checks its C++ files too" {
     project_with_settings
+    write c/blas.c '#include <cublas_v2.h>' 'int start(cublasHandle_t* handle) { return cublasCreate(handle); }'
+    sed -i 's/LANGUAGES CXX/LANGUAGES C CXX/' CMakeLists.txt
+    echo 'find_package(CUDAToolkit REQUIRED)
+          target_sources(app PRIVATE c/blas.c)
+          target_link_libraries(app PRIVATE CUDA::cublas)' >>CMakeLists.txt
     "$CMAKE4" --preset release -G Ninja -DSMS=80
     "$CMAKE4" --build --preset release
     has_the_settings bin/linux/release/app
@@ -108,6 +113,9 @@ has_the_settings() {
     has_the_settings bin/linux/emurelease/app
     run bin/linux/emurelease/app no-wait
     expect 1 'missing wait: at read.cpp:2'
+    "$CMAKE4" --preset emurelease -G Ninja
+    "$CMAKE4" --build --preset emurelease --clean-first
+    has_the_settings bin/linux/emurelease/app
 }
 
 # Xcode is not at hand. This takes the rule that a Mac gets, and calls its compiler as Xcode would.

@@ -71,3 +71,12 @@ conforms() {
     expect 0 cold.cpp
     refute nvcc/main.cpp
 }
+
+@test "a sample's clean keeps the toolkit that other projects use, and the whole project's removes it" {
+    copy_project .
+    script bin/linux/emulator/bin/cuda-emu
+    make -C samples/helloWorld clean
+    [[ -e bin/linux/emulator/bin/cuda-emu ]]
+    make clean
+    [[ ! -e bin ]]
+}

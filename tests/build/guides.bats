@@ -15,11 +15,6 @@ start() {
     cp -R "$ROOT/tests/projects/." .
 }
 
-start_installed() {
-    start
-    PATH=$EMULATOR/bin:$PATH
-}
-
 @test "I have a course hand-out, where make install says what it left out" {
     start
     cd cuda-starter
@@ -35,22 +30,22 @@ start_installed() {
 }
 
 @test "Grading" {
-    start_installed
+    start
     mkdir submissions
     cp reverse.cuh submissions
     for name in right racy broken; do cp -R hand-out submissions/$name; done
     sed 's/if (has_barrier)/if (!has_barrier)/' reverse.cuh >submissions/racy/reverse.cuh
     sed -i 's|\.\./reverse|reverse|' submissions/racy/lab.cu
     echo slip >>submissions/broken/square.cu
-    follow grading 2
+    PATH=$EMULATOR/bin:$PATH follow grading 2
     expect 0 'broken/ FAIL compile' 'racy/ FAIL race' 'right/ PASS'
     cd submissions/right
-    follow grading 1
+    PATH=$EMULATOR/bin:$PATH follow grading 1
     expect 0 'Score: 10' 'PASS (emulated'
 }
 
 @test "Testing CUDA in CI with no GPU" {
-    start_installed
+    start
     cd googletest
     follow testing-in-ci 2
     expect 0

@@ -97,7 +97,7 @@ project() {
 @test "multiplies and adds are not fused, even where the processor could" {
     grep -q -w -E 'fma|asimd' /proc/cpuinfo || skip 'this processor cannot fuse them'
     project 'volatile float x = 1 + 0x1p-12F;' 'int main() { return x * x - (1 + 0x1p-11F) != 0; }'
-    make run emu=1 CXXFLAGS='-O2 -march=native'
+    make run emu=1 CXXFLAGS='-O2 -march=native -std=gnu++2a'
     run make run emu=1 CXXFLAGS='-O2 -march=native -ffp-contract=fast -fexpensive-optimizations'
     expect 2 'Error 1'
 }

@@ -29,7 +29,12 @@ function(cuda_starter_build_emulator toolkit nvcc_out)
   string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${emu}")
   file(GLOB_RECURSE sources "${pattern}/*")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-  set(state "${compiler}")
+  # C reaches cuBLAS and cuRAND through one more object, which only those who may need it wait for.
+  set(for_c "")
+  if(CMAKE_C_COMPILER_LOADED)
+    set(for_c COMMAND ${compiler} -O1 -c "${emu}/runtime/libraries.cpp" -o "${toolkit}/lib64/runtime/libraries.o")
+  endif()
+  set(state "${compiler}${CMAKE_C_COMPILER_LOADED}")
   foreach(source IN LISTS sources)
     file(MD5 "${source}" sum)
     string(APPEND state ${sum})
@@ -45,8 +50,8 @@ function(cuda_starter_build_emulator toolkit nvcc_out)
   file(MAKE_DIRECTORY "${toolkit}/bin" "${runtime}")
   file(COPY "${emu}/include" DESTINATION "${toolkit}" NO_SOURCE_PERMISSIONS)
   file(TOUCH "${toolkit}/include/cuda_emu/library_hooks.h")  # every object depends on it
-  # These four run at the same time.
-  execute_process(COMMAND_ERROR_IS_FATAL ANY
+  # These run at the same time.
+  execute_process(COMMAND_ERROR_IS_FATAL ANY ${for_c}
     COMMAND ${build_compiler} -Og "${emu}/nvcc/main.cpp" -o "${nvcc}"
     COMMAND ${compiler} -O1 -foptimize-sibling-calls -fno-exceptions -c "${emu}/runtime/hot.cpp" -o "${runtime}/hot.o"
     COMMAND ${compiler} -Og -c "${emu}/runtime/cold.cpp" -o "${runtime}/cold.o"
