@@ -10,26 +10,11 @@
 #include <starter/text.h>
 #include <starter/windows_api.h>
 
+#include "../../emu/system/text.h"
 #include "interrupt.h"
 
 namespace doctor {
 namespace {
-
-// As the C runtime of the new process will split it. Backslashes double only before a quote.
-std::string command_line(const Lines& words) {
-    std::string line;
-    for (const std::string& word : words) {
-        line += line.empty() ? "\"" : " \"";
-        std::size_t backslashes = 0;
-        for (const char c : word) {
-            if (c == '"') line.append(backslashes + 1, '\\');
-            backslashes = c == '\\' ? backslashes + 1 : 0;
-            line += c;
-        }
-        line.append(backslashes, '\\') += '"';
-    }
-    return line;
-}
 
 std::string environment_block(const VariableChanges& changes) {
     std::string block;
@@ -95,7 +80,7 @@ Outcome run(const Command& command) {
         return {Ending::not_run, 0, "no pipe could be made"};
     start.hStdError = start.hStdOutput;
 
-    std::string line = command_line(command.words);
+    std::string line = emu::for_windows(command.words);
     std::string variables = environment_block(command.variables);
     PROCESS_INFORMATION process{};
     Outcome outcome;

@@ -86,10 +86,9 @@ inline std::string path_from_here(const std::string& file, const std::string& fo
 inline Finding finding_of(const channel::Record& record) {
     Finding finding = {record.kind, record.type != channel::Type::note, record.kernel, "", 0, 0,
                        record.text};
-    const std::size_t colon = record.place.rfind(':');
-    if (colon == std::string::npos) return finding;
-    finding.file = path_from_here(record.place.substr(0, colon), record.folder);
-    finding.line = std::strtol(&record.place[colon + 1], nullptr, 10);
+    const Place place = split_place(record.place);
+    if (!place.file.empty()) finding.file = path_from_here(place.file, record.folder);
+    finding.line = place.line;
     return finding;
 }
 

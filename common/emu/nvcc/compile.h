@@ -125,11 +125,8 @@ class Compilation {
         options_.push_back(has_debug_option ? "-g" : "-g1");
     }
 
-    Command with_options() {
-        return tools_.compiler_command()
-            .split(compiler_.dialect().every_step)
-            .split(standard_)
-            .add_all(options_);
+    Command with_standard() {
+        return tools_.compiler_command().split(compiler_.dialect().every_step).split(standard_);
     }
 
     Command& list_headers_in(const std::string& file, Command& command) const {
@@ -140,7 +137,7 @@ class Compilation {
 
     void compile_c(const std::string& object) {
         const std::string rule = tools_.temporary_file("headers");
-        Command command = with_options().add("-I" + tools_.toolkit.include());
+        Command command = with_standard().add_all(options_).add("-I" + tools_.toolkit.include());
         tools_.run(
             list_headers_in(rule, command).split("-x c -c").add(source_).add("-o").add(object));
         if (exists(rule)) add_prerequisites(read_file(rule), files_);
@@ -151,8 +148,7 @@ class Compilation {
     std::string preprocess(const char* side, const char* mode) {  // NOLINT(misc-no-recursion): once
         const std::string include = tools_.toolkit.include();
         const std::string rule = tools_.temporary_file("headers");
-        Command command =
-            tools_.compiler_command().split(compiler_.dialect().every_step).split(standard_);
+        Command command = with_standard();
         if (language_ != Language::c) {
             command.add("-DCUDA_EMU_NVCC").split(hook_macros());
             // MinGW has M_PI and its kin only on request.

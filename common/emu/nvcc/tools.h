@@ -61,7 +61,8 @@ class Tools {
           messages(messages),
           job_(job) {}
 
-    // Or else beside the output, which the compiler can surely reach. On Windows that comes first.
+    // In the system's folder for them, or else beside the output, which the compiler can surely
+    // reach. On Windows that comes first.
     std::string temporary_file(const std::string& name) {
         const bool has_folder = !job_.output.empty() && !starts_with(job_.output, "/dev/");
         if (!folder_) {

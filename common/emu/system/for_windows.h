@@ -99,22 +99,6 @@ inline void remove_file(const std::string& path) {
     if (_wremove(to_utf16(path).c_str()) != 0) _wrmdir(to_utf16(path).c_str());
 }
 
-// A program gets one line, and splits it itself. Backslashes escape only where a quote follows.
-inline std::string command_line(const Words& command) {
-    std::string line;
-    for (const std::string& word : command) {
-        line += line.empty() ? "\"" : " \"";
-        std::size_t backslashes = 0;
-        for (const char c : word) {
-            if (c == '"') line.append(backslashes + 1, '\\');
-            backslashes = c == '\\' ? backslashes + 1 : 0;
-            line += c;
-        }
-        line.append(backslashes, '\\') += '"';
-    }
-    return line;
-}
-
 inline int run_program(const Words& command, std::FILE* output, std::string* errors) {
     const auto require = [&](BOOL succeeded) {
         if (succeeded) return;
@@ -130,7 +114,7 @@ inline int run_program(const Words& command, std::FILE* output, std::string* err
     start.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
     start.hStdOutput = output != nullptr ? reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(output)))
                                          : GetStdHandle(STD_OUTPUT_HANDLE);
-    std::wstring line = to_utf16(command_line(command));
+    std::wstring line = to_utf16(for_windows(command));
     PROCESS_INFORMATION child = {};
     require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr,
                            &start, &child));

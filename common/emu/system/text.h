@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -72,6 +73,35 @@ inline std::string for_shell(std::string_view word) {
 inline std::string for_shell(Words command) {
     for (std::string& word : command) word = for_shell(word);
     return join(command, " ");
+}
+
+// There a program gets one line, and splits it itself. Backslashes escape only where a quote
+// follows.
+inline std::string for_windows(const Words& command) {
+    std::string line;
+    for (const std::string& word : command) {
+        line += line.empty() ? "\"" : " \"";
+        std::size_t backslashes = 0;
+        for (const char c : word) {
+            if (c == '"') line.append(backslashes + 1, '\\');
+            backslashes = c == '\\' ? backslashes + 1 : 0;
+            line += c;
+        }
+        line.append(backslashes, '\\') += '"';
+    }
+    return line;
+}
+
+struct Place {
+    std::string file;
+    long line = 0;
+};
+
+// From "main.cu:12". Empty if there is no colon.
+inline Place split_place(const std::string& text) {
+    const std::size_t colon = text.rfind(':');
+    if (colon == std::string::npos) return {};
+    return {text.substr(0, colon), std::strtol(&text[colon + 1], nullptr, 10)};
 }
 
 }  // namespace emu

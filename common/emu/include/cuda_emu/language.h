@@ -11,7 +11,6 @@
 #define CUDA_EMU_C_END }
 #define CUDA_EMU_DEFAULT(value) = value
 #define CUDA_EMU_OF_INT : int
-#define CUDA_EMU_CONSTEXPR constexpr
 #define CUDA_EMU_HANDLE(Type, number) (reinterpret_cast<Type>(number))
 
 // For a function that stands for one instruction, so that messages name its caller's line.
@@ -28,7 +27,6 @@
 #define CUDA_EMU_C_END
 #define CUDA_EMU_DEFAULT(value)
 #define CUDA_EMU_OF_INT
-#define CUDA_EMU_CONSTEXPR static __inline__
 #define CUDA_EMU_HANDLE(Type, number) ((Type)number)
 #define CUDA_EMU_INLINE __attribute__((always_inline)) static __inline__
 #define CUDA_EMU_WITH_SITE(name, ...) cudaError_t name(__VA_ARGS__)

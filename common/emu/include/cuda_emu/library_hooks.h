@@ -35,10 +35,9 @@ __attribute__((destructor(101))) static void cuda_emu_unload_last() { cuda_emu_u
 
 #define CUDA_EMU_TEXT(words) #words
 #define CUDA_EMU_SYMBOL(prefix, name) CUDA_EMU_TEXT(prefix) #name
-#define CUDA_EMU_SEND(name, hook) CUDA_EMU_ALIAS(name, cuda_emu_hook_##hook)
-#define CUDA_EMU_ALIAS(name, hook)                                                     \
+#define CUDA_EMU_SEND(name, hook)                                                      \
     __asm__(".set " CUDA_EMU_SYMBOL(__USER_LABEL_PREFIX__, name) ", " CUDA_EMU_SYMBOL( \
-        __USER_LABEL_PREFIX__, hook))
+        __USER_LABEL_PREFIX__, cuda_emu_hook_##hook))
 
 CUDA_EMU_SEND(memcpy, memcpy);
 CUDA_EMU_SEND(memmove, memmove);
@@ -84,7 +83,6 @@ CUDA_EMU_SEND_BOTH(N);
 #endif
 
 #undef CUDA_EMU_SEND
-#undef CUDA_EMU_ALIAS
 #undef CUDA_EMU_SYMBOL
 #undef CUDA_EMU_TEXT
 

@@ -15,7 +15,7 @@ enum class Arithmetic : unsigned char { add, multiply, divide, square_root, mult
 float directed(Rounding rounding, Arithmetic operation, float a, float b = 0, float c = 0);
 double directed(Rounding rounding, Arithmetic operation, double a, double b = 0, double c = 0);
 
-// An Exact holds both `from` and the Real that is nearest to it.
+// An Exact holds both `from` and the Floating that is nearest to it.
 template <typename Floating, typename Exact, typename From>
 Floating narrowed(Rounding rounding, From from) {
     const auto nearest = static_cast<Floating>(from);

@@ -1,5 +1,4 @@
 // The runtime API: error codes.
-#include <optional>
 #include <utility>
 
 #include "../base/source_lines.h"
@@ -41,8 +40,7 @@ void count_refused_launch(const std::string& reason, Site site, const char* kern
 
 cudaError_t cudaPeekAtLastError() {
     if (const int count = std::exchange(cuda_emu::unread_refusals, 0); count > 0) {
-        std::optional<cuda_emu::Turn> turn;
-        if (!cuda_emu::inside_runtime) turn.emplace();
+        const cuda_emu::TurnIfOutside turn;
         cuda_emu::forgive_refusals(count);
     }
     return cuda_emu::last_error;

@@ -2,7 +2,6 @@
 #include "../../include/cuda_emu/library.h"
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "../base/source_lines.h"
@@ -53,8 +52,7 @@ cudaError_t run(const LibraryCopy& copy) {
 }
 
 void** list_of_handles(const char* library) {
-    std::optional<Turn> turn;
-    if (!inside_runtime) turn.emplace();
+    const TurnIfOutside turn;
     return &lasting<std::map<std::string, void*>>()[library];
 }
 
@@ -65,8 +63,7 @@ bool is_device_memory(const void* address) {
 }
 
 void report_library_mistake(const char* function, const void* caller, const char* what) {
-    std::optional<Turn> turn;
-    if (!inside_runtime) turn.emplace();  // a routine's body has it already
+    const TurnIfOutside turn;
     report_mistake(kBadCall, format("at %s, %s %s", line_of(caller).c_str(), function, what));
 }
 

@@ -1,8 +1,8 @@
 // What cuda_emu_test.h calls.
-#include <cstdlib>
 #include <string>
 
 #include "../../include/cuda_emu/testing.h"
+#include "../../system/text.h"
 #include "call.h"
 
 void cuda_emu_check_strictly() {
@@ -24,11 +24,8 @@ void cuda_emu_take_errors(CudaEmuErrorTaker take, void* list) {
     using namespace cuda_emu;
     const Turn turn;
     take_mistakes([&](const char* kind, const std::string& line, const std::string& message) {
-        const std::size_t colon = line.rfind(':');
-        const bool is_placed = colon != std::string::npos;
-        take(list, kind, is_placed ? line.substr(0, colon).c_str() : "",
-             is_placed ? static_cast<int>(std::strtol(&line[colon + 1], nullptr, 10)) : 0,
-             message.c_str());
+        const emu::Place place = emu::split_place(line);
+        take(list, kind, place.file.c_str(), static_cast<int>(place.line), message.c_str());
     });
     for (int index = 0; index < settings().devices; ++index) {
         device(index).fault = cudaSuccess;

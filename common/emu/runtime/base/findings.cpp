@@ -40,8 +40,7 @@ struct Expectation {
 struct Findings {
     std::map<std::string, Tally> tallies;  // by a name such as "race at a.cu:3 and a.cu:5"
     std::vector<Expectation> expectations;
-    int shown_mistakes = 0;
-    bool has_unshown_mistakes = false;
+    int reported_mistakes = 0;  // of which the first kMostShown are shown
     int unread_refusals = 0;
     channel::Record first_refusal = {};
 };
@@ -134,11 +133,8 @@ void settle_all() {
 
 void report_mistake(Kind kind, const std::string& message, const char* kernel) {
     Tally& tally = count_mistake_here(kind, message, kernel);
-    if (expectation_of(tally.record) != nullptr || ++findings().shown_mistakes <= kMostShown) {
+    if (expectation_of(tally.record) != nullptr || ++findings().reported_mistakes <= kMostShown)
         show_with_line(tally, message);
-    } else {
-        findings().has_unshown_mistakes = true;
-    }
 }
 
 void stop(Kind kind, const std::string& message, const char* kernel) {
@@ -205,7 +201,8 @@ void fail_if_mistaken() {
             note("In all, the " + name + " happened " + std::to_string(tally.counted) + " times.");
     }
     note("FAILED: the program made " + std::to_string(mistakes) + " mistake" + plural(mistakes) +
-         (findings().has_unshown_mistakes ? ", the first of them shown above." : ", shown above."));
+         (findings().reported_mistakes > kMostShown ? ", the first of them shown above."
+                                                    : ", shown above."));
     std::fflush(nullptr);
     exit_at_once(1);
 }

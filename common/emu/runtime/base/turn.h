@@ -1,6 +1,7 @@
 // One host thread at a time is inside the runtime.
 #pragma once
 
+#include <optional>
 #include <utility>
 
 namespace cuda_emu {
@@ -32,6 +33,17 @@ class Turn {
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn() { give_up_turn(); }
+};
+
+// For a call that may also come from a routine's body, which has the turn already.
+class TurnIfOutside {
+  public:
+    TurnIfOutside() {
+        if (!inside_runtime) turn_.emplace();
+    }
+
+  private:
+    std::optional<Turn> turn_;
 };
 
 // Lets other threads in, for as long as it lives.

@@ -60,8 +60,8 @@ void add_child(Worker& parent, Grid child, const Route& route, Site site) {
             format(
                 "kernel '%s' launches at %s while %zu launches may be pending. A GPU refuses more "
                 "than that, with cudaErrorLaunchPendingCountExceeded, though here they all run. "
-                "Raise "
-                "the limit with cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, n).",
+                "Raise the limit with cudaDeviceSetLimit(cudaLimitDevRuntimePendingLaunchCount, "
+                "n).",
                 parent.grid->name, text_of(site).c_str(), most_pending),
             parent.grid->name);
     }

@@ -219,8 +219,7 @@ void cuda_emu_hook_shift(const CheckedPlace* place) {
         cuda_emu::format(
             "kernel '%s' shifts a number by its whole width or more, or by less than 0, at %s. "
             "C++ leaves that undefined: a GPU shifts every bit out, and a CPU does not, so the "
-            "results "
-            "may differ. Test the count first, or shift a wider type.",
+            "results may differ. Test the count first, or shift a wider type.",
             worker->grid->name, line.c_str()),
         worker->grid->name);
 }

@@ -49,8 +49,8 @@ bool may_run_here(const Worker& worker) {
     stop(kUnsupported,
          running_block_text(worker) +
              " has shared memory and waits for the host. The emulator can go on with such a block "
-             "only "
-             "in the host thread that launched it: call cudaDeviceSynchronize() in that thread");
+             "only in the host thread that launched it: call cudaDeviceSynchronize() in that "
+             "thread");
 }
 
 void run_blocks(Worker& worker) {

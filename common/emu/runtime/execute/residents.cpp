@@ -43,8 +43,7 @@ void fail_for_missing_block(Worker& worker, const Residents& residents) {
     report_mistake(
         kDeadlock,
         format("kernel '%s', %s waits at the grid's barrier at %s, but %s has ended: all blocks "
-               "must call "
-               "grid.sync() equally often, also those that have no work",
+               "must call grid.sync() equally often, also those that have no work",
                grid.name, block_text(grid.blocks, waiter.block.block).c_str(),
                text_of(waiter.block.grid_site).c_str(),
                block_text(grid.blocks, worker.reversed ? grid.block_count() - 1 - absent : absent)

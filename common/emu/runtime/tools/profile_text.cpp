@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "../../system/text.h"
 #include "../base/messages.h"
 #include "../base/source_lines.h"
 #include "profile.h"
@@ -93,9 +94,8 @@ std::string examples_of(const Counts& counts) {
 
 // For "file:12".
 Counts& at(NamedKernel& kernel, const std::string& place) {
-    const std::size_t colon = place.rfind(':');
-    if (colon == std::string::npos) return kernel.lines[{"", 0}];
-    return kernel.lines[{place.substr(0, colon), std::strtoull(&place[colon + 1], nullptr, 10)}];
+    const auto [file, line] = emu::split_place(place);
+    return kernel.lines[{file, static_cast<std::uint64_t>(line)}];
 }
 
 }  // namespace

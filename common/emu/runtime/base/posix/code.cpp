@@ -15,6 +15,7 @@
 #include <link.h>
 #endif
 
+#include "../../../system/text.h"
 #include "../messages.h"
 #include "../read_lines.h"
 #include "../system.h"
@@ -28,12 +29,6 @@ struct Module {
     bool is_program = false;
     std::uintptr_t offset = 0;  // of its addresses, from those that the tool takes
 };
-
-std::string for_shell(const std::string& path) {
-    std::string word = "'";
-    for (const char c : path) word += c == '\'' ? "'\\''" : std::string(1, c);
-    return word + "'";
-}
 
 #ifdef __APPLE__
 
@@ -49,7 +44,7 @@ Module module_at(const void* address) {
 std::string line_command(const Module& module) {
     Dl_info found{};
     dladdr(module.memory.begin, &found);
-    return format("atos -i -fullPath -l %p -o ", found.dli_fbase) + for_shell(found.dli_fname);
+    return format("atos -i -fullPath -l %p -o ", found.dli_fbase) + emu::for_shell(found.dli_fname);
 }
 
 #else
@@ -95,7 +90,7 @@ std::string path_of(const Module& module) {
 }
 
 std::string line_command(const Module& module) {
-    return "addr2line -a -i -e " + for_shell(path_of(module));
+    return "addr2line -a -i -e " + emu::for_shell(path_of(module));
 }
 
 #endif

@@ -30,9 +30,9 @@ void at_every_exit(void (*last)()) {
 #endif
 }
 
-// _exit would still run the code of each DLL, and thread_local destructors.
 void in_every_forked_child(void (* /*first*/)()) {}
 
+// _exit would still run the code of each DLL, and thread_local destructors.
 void exit_at_once(int status) {
     TerminateProcess(GetCurrentProcess(), static_cast<UINT>(status));
     __builtin_unreachable();
