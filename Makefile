@@ -159,11 +159,13 @@ new:
 # With no GPU named, the build is for every architecture. It has a folder of its own. With no toolkit,
 # the samples with kernels are left out.
 left_out = $(if $(found_nvcc)$(bad_toolkit_setting),,$(call with_kernels,$(installed_samples)))
+# g++ 8 builds those, but not the emulator.
+is_gcc_8 = $(shell echo __GNUC__ __clang__ | $(if $(found_cxx),$(cxx),$(call quote,$(or $(HOST_COMPILER),$(CXX)))) -E -P -x c++ - 2>/dev/null | grep -x '8 __clang__')
 install:
 	+@$(if $(left_out),$(MAKE) $(jobs) $(call in,samples/$(doctor_sample)) BIN_DIR=$(call from_below,$(BIN_DIR)/install),\
 	    $(call build,$(installed_samples)) BIN_DIR=$(BIN_DIR)/install) found_gpu_sms= dbg=0
-	+@$(MAKE) $(jobs) emulator emu=1 >/dev/null
-	@EMULATOR=$(emulator) sh common/project/install.sh $(call path,DESTDIR) $(call path,PREFIX) $(BIN_DIR)/install/$(found_os)/release \
+	+@$(if $(is_gcc_8),echo 'cuda-emu is left out: it needs g++ 9 or later.',$(MAKE) $(jobs) emulator emu=1 >/dev/null)
+	@EMULATOR=$(if $(is_gcc_8),,$(emulator)) sh common/project/install.sh $(call path,DESTDIR) $(call path,PREFIX) $(BIN_DIR)/install/$(found_os)/release \
 	    $(filter-out $(left_out),$(installed_samples))
 	@$(if $(left_out),echo 'No CUDA toolkit was found$(comma) so these were left out: $(strip $(left_out)). `make toolkit` fetches one.')
 

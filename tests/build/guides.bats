@@ -63,3 +63,11 @@ start() {
     diff <(sed -n '/^### Kinds/,/^## /s/^| `\([a-z-]*\)`.*/\1/p' "$ROOT/docs/cuda-emu.md" | sort) \
         <({ sed -n 's/^inline constexpr Kind .* = {"\([a-z-]*\)".*/\1/p' "$ROOT/common/emu/runtime/base/findings.h"; echo compile; } | sort -u)
 }
+
+@test "with g++ 8, which cannot build the emulator, make install leaves cuda-emu out and says so" {
+    start
+    script g++-8 'case " $* " in *" -E -P "*) exec g++ -w -D__GNUC__=8 "$@" ;; *"/emu/"*) exit 1 ;; esac' 'exec g++ "$@"'
+    run make -C cuda-starter install PREFIX="$PWD/prefix" HOST_COMPILER="$PWD/g++-8" CXXFLAGS=-O0
+    expect 0 'cuda-emu is left out'
+    [[ $(cd prefix/bin && echo *) == 'cuda-fleet cuda-new cudaDoctor' ]]
+}
