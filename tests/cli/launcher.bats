@@ -122,6 +122,17 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
     done
 }
 
+@test "a crash in host code fails the run though the grader ends with 0, unless a handler or a death test awaits it" {
+    write a.cu '#include <signal.h>' '#include <sys/wait.h>' '#include <unistd.h>' 'int* volatile nowhere;' \
+        'int main(int, char** argv) { if (!strcmp(argv[1], "handled")) signal(SIGSEGV, [](int) { _exit(0); }); cudaFree(0);' \
+        'if (!strcmp(argv[1], "forked") && fork() != 0) return wait(0) < 0; *nowhere = 1; }'
+    "$EMULATOR/bin/nvcc" a.cu
+    emu sh -c './a.out plain; true'
+    report_has '.exit_status == 0 and [.findings[] | [.kind, .severity]] == [["bad-access", "error"]]'
+    emu sh -c './a.out handled && ./a.out forked'
+    report_has '.result == "PASS"'
+}
+
 @test "what went unchecked is a note: a launch that was refused, and a build with AddressSanitizer" {
     run "$CUDA_EMU" "$PROGRAM" refused
     expect 0 'note: bad-launch' '0 errors and 1 note'

@@ -32,11 +32,12 @@ bool start(bool is_trial) {
                 "cuda-emu cannot hear this program. Both must run in one account, and share a "
                 "temporary folder with room in it.");
         }
-    }
-    if (const std::string real = real_runtime_library(); !real.empty() && !is_trial) {
-        note_once("NVIDIA's runtime is loaded too, from " + real +
-                  ", and shares no memory with the emulator. If the program's own code calls it, "
-                  "build that under cuda-emu.");
+        if (channel::is_open()) prepare_for_crash();
+        if (const std::string real = real_runtime_library(); !real.empty()) {
+            note_once("NVIDIA's runtime is loaded too, from " + real +
+                      ", and shares no memory with the emulator. If the program's own code calls "
+                      "it, build that under cuda-emu.");
+        }
     }
     read_settings(is_trial);  // so that a bad one stops the program before its work
     enlarge_thread_stacks();

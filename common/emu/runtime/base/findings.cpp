@@ -43,6 +43,7 @@ struct Findings {
     int reported_mistakes = 0;  // of which the first kMostShown are shown
     int unread_refusals = 0;
     channel::Record first_refusal = {};
+    std::string crash_record;
 };
 
 Findings& findings() { return lasting<Findings>(); }
@@ -187,6 +188,14 @@ void forgive_refusals(int count) {
     if (all.unread_refusals == 0) send(all.first_refusal, -1);
 }
 
+void prepare_for_crash() {
+    findings().crash_record = channel::encode(
+        record_of(kBadAccess, true, "", "host code crashed, at a bad address or a division by zero",
+                  nullptr));
+}
+
+void tell_of_crash() { channel::send_bytes(findings().crash_record); }
+
 void fail_if_mistaken() {
     const InsideRuntime inside;
     settle_all();
@@ -210,6 +219,7 @@ void fail_if_mistaken() {
 void forget_parents_mistakes() {
     Findings& all = findings();
     all.unread_refusals = 0;
+    all.crash_record.clear();  // a death test's child is meant to crash
     for (auto& [name, tally] : all.tallies) {
         tally.settled = tally.times;
         tally.counted = tally.shown = tally.taken = 0;

@@ -59,6 +59,11 @@ std::uint64_t& report(const Finding& finding);
 void count_unread_refusal(const std::string& reason, const std::string& line, const char* kernel);
 void forgive_refusals(int count);
 
+// A grader may drop the exit status of a program that crashes. The record for cuda-emu is made
+// beforehand, since the crash may come inside malloc.
+void prepare_for_crash();
+void tell_of_crash();
+
 // Ends the process with status 1 if it has made a mistake.
 void fail_if_mistaken();
 // A forked child, such as a death test's, answers only for its own.

@@ -55,6 +55,8 @@ enum class Fault : std::uint8_t { memory, division };
 // Call it in each thread. The handler returns whether it has mended the fault; if not, whoever had
 // such faults before gets it.
 void catch_faults(bool (*handler)(Fault fault, const void* address));
+// Whether the program, or a sanitizer, gets the faults that this handler leaves.
+bool has_other_fault_handler();
 
 // Interrupts a busy thread about every tenth of a second, but never while a debugger has the
 // process stopped.

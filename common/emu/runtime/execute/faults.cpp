@@ -57,6 +57,7 @@ bool on_fault(Fault fault, const void* address) {
              worker->grid->name);
     }
     if (region != nullptr) stop(kBadAccess, host_mistake(address, *region));
+    if (!has_other_fault_handler()) tell_of_crash();
     return false;
 }
 

@@ -1,4 +1,5 @@
 // Passes what observer.h hears to the tools. Only bounds is among the basic checks.
+#include "../../channel.h"
 #include "../base/lasting.h"
 #include "../base/sanitizers.h"
 #include "../base/settings.h"
@@ -25,9 +26,15 @@ constexpr std::uint64_t kWorkOfLaunch = 64;
 struct Tools {
     Tools() {
         if (all || sanitizer != nullptr || settings().checks == Checks::basic) return;
-        note_once(
+        const char* lack =
             "Races, missing waits and unset memory are not checked. That needs g++ or clang 11 or "
-            "later, and no -fsanitize=address.");
+            "later, and no -fsanitize=address.";
+        // A grader takes a PASS with the full checks to mean that there was no race.
+        if (channel::is_open() && settings().checks == Checks::full) {
+            report_mistake(kUnsupported, lack);
+        } else {
+            note_once(lack);
+        }
     }
 
     const bool all = checks_order();

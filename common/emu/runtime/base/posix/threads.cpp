@@ -137,6 +137,8 @@ CpuTime cpu_time_of_thread() {
     return std::chrono::seconds(time.tv_sec) + CpuTime(time.tv_nsec);
 }
 
+bool has_other_fault_handler() { return earlier_actions[0].sa_handler != SIG_DFL; }
+
 void catch_faults(bool (*handler)(Fault, const void*)) {
     [[maybe_unused]] static const bool installed = install_fault_handler(handler);
     [[maybe_unused]] thread_local const bool lent = lend_spare_stack(programs_spare_stack);
