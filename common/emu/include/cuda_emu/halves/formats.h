@@ -39,6 +39,43 @@ inline constexpr unsigned short kSign = 0x8000;
 inline constexpr unsigned short kMagnitude = 0x7FFF;
 inline constexpr unsigned short kNan = 0x7FFF;  // the only one that a GPU's arithmetic gives
 
+// The finite values of a narrow format. A magnitude is the bits of a value without its sign.
+template <int FractionBits, int Bias>
+struct Magnitudes {
+    // For a format with fewer exponents than a float.
+    CUDA_EMU_INLINE static std::uint32_t to_float_bits(std::uint32_t magnitude) {
+        if (magnitude >> FractionBits == 0) {
+            constexpr float kLeast = 1.0F / (1U << (Bias + FractionBits - 1));
+            return same_bits<std::uint32_t>(static_cast<float>(magnitude) * kLeast);
+        }
+        return (magnitude << (23 - FractionBits)) + ((127U - Bias) << 23U);
+    }
+
+    // Rounds the bits of a double as if the exponent had no upper limit, which the caller applies.
+    CUDA_EMU_INLINE static std::uint64_t round(std::uint64_t bits, bool to_nearest,
+                                               bool is_outward) {
+        constexpr std::uint64_t kLeadingOne = std::uint64_t{1} << 52U;
+        if (bits << 1U == 0) return 0;
+
+        // Below the least normal number, each step down costs a bit of the fraction.
+        const int exponent = static_cast<int>(bits >> 52U & 0x7FFU) - 1023 + Bias;
+        const int wanted_shift = 52 - FractionBits + (exponent < 1 ? 1 - exponent : 0);
+        const int shift = wanted_shift < 63 ? wanted_shift : 63;
+        const std::uint64_t digits = bits % kLeadingOne + kLeadingOne;
+        const std::uint64_t last_place = std::uint64_t{1} << shift;
+        const std::uint64_t nudge = to_nearest   ? last_place / 2 - 1 + (digits >> shift & 1U)
+                                    : is_outward ? last_place - 1
+                                                 : 0;
+        // The leading one, and any carry, go into the exponent.
+        return (static_cast<std::uint64_t>(exponent < 1 ? 0 : exponent - 1) << FractionBits) +
+               ((digits + nudge) >> shift);
+    }
+};
+
+// A double's bits without the sign are these for infinity, and more for NaN.
+inline constexpr std::uint64_t kWideInfinity = std::uint64_t{0x7FF} << 52U;
+CUDA_EMU_INLINE std::uint64_t without_sign(std::uint64_t bits) { return bits << 1U >> 1U; }
+
 template <int FractionBits>
 struct Format {
     static constexpr int kFractionBits = FractionBits;
@@ -54,41 +91,21 @@ struct Format {
             const std::uint32_t magnitude = wide & kMagnitude;
             if (magnitude >= kInfinity)
                 return same_bits<float>(magnitude == kInfinity ? sign | 0x7F800000U : 0x7FFFFFFFU);
-            if (magnitude >> FractionBits == 0) {
-                constexpr float kLeast = 1.0F / (1U << (kBias + FractionBits - 1));
-                return same_bits<float>(
-                    sign | same_bits<std::uint32_t>(static_cast<float>(magnitude) * kLeast));
-            }
             return same_bits<float>(sign |
-                                    ((magnitude << (23 - FractionBits)) + ((127U - kBias) << 23U)));
+                                    Magnitudes<FractionBits, kBias>::to_float_bits(magnitude));
         }
     }
 
     // A kernel inlines all else, and would be slow to compile with a copy of this for each sum.
     template <Rounding Mode = Rounding::rn>
     __attribute__((noinline, const)) static unsigned short round(double x) {
-        constexpr std::uint64_t kLeadingOne = std::uint64_t{1} << 52U;
         const auto bits = same_bits<std::uint64_t>(x);
         const auto sign = static_cast<unsigned short>(bits >> 48U & kSign);
-        const auto wide_exponent = static_cast<int>(bits >> 52U & 0x7FFU);
-        if (wide_exponent == 0x7FF) return bits % kLeadingOne != 0 ? kNan : sign | kInfinity;
-        if (bits << 1U == 0) return sign;
-
-        // Below the least normal number, each step down costs a bit of the fraction.
-        const int exponent = wide_exponent - 1023 + kBias;
-        const int wanted_shift = 52 - FractionBits + (exponent < 1 ? 1 - exponent : 0);
-        const int shift = wanted_shift < 63 ? wanted_shift : 63;
-        const std::uint64_t digits = bits % kLeadingOne + kLeadingOne;
-        const std::uint64_t last_place = std::uint64_t{1} << shift;
+        if (without_sign(bits) >= kWideInfinity)
+            return without_sign(bits) > kWideInfinity ? kNan : sign | kInfinity;
         const bool is_outward = Mode == (sign != 0 ? Rounding::rd : Rounding::ru);
-        const std::uint64_t nudge = Mode == Rounding::rn
-                                        ? last_place / 2 - 1 + (digits >> shift & 1U)
-                                    : is_outward ? last_place - 1
-                                                 : 0;
-        // The leading one, and any carry, go into the exponent.
         const std::uint64_t magnitude =
-            (static_cast<std::uint64_t>(exponent < 1 ? 0 : exponent - 1) << FractionBits) +
-            ((digits + nudge) >> shift);
+            Magnitudes<FractionBits, kBias>::round(bits, Mode == Rounding::rn, is_outward);
         if (magnitude < kInfinity) return static_cast<unsigned short>(sign | magnitude);
         return sign | (Mode == Rounding::rn || is_outward ? kInfinity : kInfinity - 1);
     }
