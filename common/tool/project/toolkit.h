@@ -9,7 +9,7 @@
 #include <string>
 
 #include "../../system/gpus.h"
-#include "../../system/interrupt.h"
+#include "../../system/packages.h"
 #include "kit.h"
 #include "toolkit_inputs.h"
 
@@ -53,22 +53,15 @@ inline Route choose_route(const Choice& choice) {
         std::string(kGetMicromamba));
 }
 
-inline bool succeeds(const Command& command) {
-    const bool has_succeeded = run(command).succeeded();
-    if (was_interrupted) throw std::runtime_error("it was interrupted, and nothing was changed");
-    return has_succeeded;
-}
-
 // Installs below `folder`, and gives the folder that holds bin/nvcc.
 inline std::string fetch(const Route& route, const std::string& folder) {
     const std::string toolkit = folder + (route.is_pip ? "/venv" : "/conda");
-    Words words = {route.program,         "create",    "--yes",      "--prefix", toolkit,
-                   "--override-channels", "--channel", "conda-forge"};
+    Words words = conda_create(route.program, toolkit);
     if (route.is_pip) {
         if (!succeeds({{route.program, "-m", "venv", toolkit}}))
             throw std::runtime_error(
                 "python3 cannot make a virtual environment: install python3-venv, or micromamba");
-        words = {toolkit + "/bin/python", "-m", "pip", "install", "--only-binary", ":all:"};
+        words = pip_install(toolkit + "/bin/python");
     }
     append(words, split(route.packages, ' '));
     if (!succeeds({words}))
