@@ -24,7 +24,7 @@ samples := $(sort $(patsubst samples/%/Makefile,%,$(wildcard samples/*/Makefile)
 TOOLS_ONLY := 1
 has_own_tools := 1
 tool_subject := --samples=samples --install=$(filter install,$(MAKECMDGOALS))
-SAMPLE_NEEDS := $(if $(filter new uninstall dist toolkit check% lint format,$(MAKECMDGOALS)),no-kernels)
+SAMPLE_NEEDS := $(if $(filter new uninstall dist toolkit headers check% lint format,$(MAKECMDGOALS)),no-kernels)
 override emu := $(if $(filter install,$(MAKECMDGOALS)),0,$(emu))
 chosen_samples = $(if $(filter run,$(goals)),$(filter $(possible_samples),$(first_samples)),$(possible_samples))
 locked_folders = $(if $(filter run test,$(goals)),$(addprefix $(out)/.obj/,$(chosen_samples)))
@@ -70,6 +70,8 @@ doctor:    ## make doctor           say why CUDA does not work here; make -C sam
 toolkit:   ## make toolkit          install a private CUDA toolkit, with no root (TOOLKIT_DIR, TOOLKIT_VERSION)
 	+@$(build_doctor)
 	@$(starter_tool) toolkit --kit=common --version=$(call quote,$(TOOLKIT_VERSION)) --doctor=$(host_out)/$(doctor_sample)
+
+headers:   ## make headers          fetch Thrust, CUB and libcu++, for the emulator on a machine with no toolkit
 
 new:       ## make new DIR=../app   start a project of your own; with SELF_CONTAINED=1, one that carries everything
 	@$(starter_tool) new --kit=common --emulator=$(tools_dir)/emulator --self-contained=$(call quote,$(SELF_CONTAINED)) \

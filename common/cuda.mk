@@ -242,7 +242,7 @@ run_with = $(Q)$(1) $(if $(wildcard /dev/nvidia* /dev/dxg),,$(after_failure))
 test_with = $(call run_with,$(if $(SMOKE_TIMEOUT),timeout $(call quote,$(value SMOKE_TIMEOUT))) $(1))
 take_turn = $(shell exec 9>$(1) && flock 9 && { while [ -e /proc/$$PPID/cwd ]; do sleep 0.05; done >/dev/null 2>&1 & })
 
-profile compile_commands.json emulator: FORCE
+profile compile_commands.json emulator $(filter headers,$(goals)): FORCE
 	$(error $(no_tool))
 endif
 
@@ -269,7 +269,7 @@ lock_name = $(subst $(space),_,$(abspath $(1)))
 lock_in = $(1)/.lock$(words $(filter $(call lock_name,$(1)),$(value CUDA_MK_LOCKS)))
 make_letters := $(filter-out --%,$(firstword -$(MAKEFLAGS)))
 only_asks := $(findstring n,$(make_letters))$(findstring q,$(make_letters))
-build_goals := $(if $(only_asks)$(problem),,$(filter-out help clean compile_commands.json emulator%,$(goals)))
+build_goals := $(if $(only_asks)$(problem),,$(filter-out help clean compile_commands.json emulator% headers,$(goals)))
 ifneq ($(and $(build_goals),$(locked_folders)),)
 $(shell mkdir -p $(locked_folders))
 lock_holder := $(if $(MAKE_RESTARTS),,$(call take_turn,$(sort $(foreach dir,$(locked_folders),$(call lock_in,$(dir))))))

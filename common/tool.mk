@@ -75,6 +75,14 @@ emulator-compiler emulator-runtime emulator-for-c:
 emulator:
 	@$(starter_tool) emulator $(for_tool) $(is_verbose) --announce -- runtime for-c launcher
 
+# It is a rule only when it is asked for, since a project may have a folder or a rule of that name.
+ifneq ($(filter headers,$(goals)),)
+.PHONY: headers
+.NOTPARALLEL:
+headers: ## make headers          fetch Thrust, CUB and libcu++, for the emulator on a machine with no toolkit
+	@$(starter_tool) headers
+endif
+
 ifneq ($(emulated),)
 $(if $(and $(emulation_is_news),$(filter all run test sanitize profile bench,$(goals))),\
     $(info No NVIDIA GPU was found, so kernels are emulated on the CPU. emu=0 forbids that.))

@@ -68,8 +68,8 @@ inline Words header_folders_of(const std::string& toolkit) {
     return folders;
 }
 
-// The first toolkit that has Thrust, of the one that is named and those in the usual places. Empty
-// if there is none.
+// The first toolkit that has Thrust, of the one that is named and those in the usual places, or
+// else the folder of `make headers`. Empty if there is none.
 inline std::string toolkit_with_thrust(const std::string& named) {
     Words candidates = {named, environment("CUDA_EMU_THRUST"), environment("CUDA_PATH"),
                         environment("CUDA_HOME")};
@@ -79,6 +79,7 @@ inline std::string toolkit_with_thrust(const std::string& named) {
     }
     for (const std::string& nvcc : installed_nvccs())
         candidates.push_back(toolkit_of(usable_nvcc(nvcc)));
+    candidates.push_back(fetched_headers_folder());
     for (const std::string& toolkit : candidates) {
         for (const std::string& folder : header_folders_of(toolkit)) {
             if (!toolkit.empty() && exists(folder + "/thrust/version.h")) return toolkit;

@@ -23,6 +23,15 @@ inline std::string private_toolkit_folder() {
     return named.empty() ? data_folder() + "/toolkit" : with_home_folder(named);
 }
 
+// NVIDIA's number for the package of CCCL 3.0.1, which is that of CUDA 13.0.
+inline constexpr const char* kHeadersVersion = "13.0.85";
+
+// Where `make headers` puts it, laid out as in a toolkit. Each version has a folder, since a user's
+// projects may be of several releases.
+inline std::string fetched_headers_folder() {
+    return absolute_path(data_folder()) + "/headers/" + kHeadersVersion;
+}
+
 // The variable that names a toolkit, which is then the only candidate. Empty if none does.
 inline std::string toolkit_setting() {
     for (const char* name : {"CUDA_PATH", "CUDA_HOME"}) {

@@ -31,5 +31,6 @@ int install_command(const Arguments& arguments);
 int uninstall_command(const Arguments& arguments);
 int dist_command(const Arguments& arguments);
 int toolkit_command(const Arguments& arguments);
+int headers_command(const Arguments& arguments);
 
 }  // namespace tool

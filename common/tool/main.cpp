@@ -32,6 +32,7 @@ constexpr NamedCommand kCommands[] = {
     {"uninstall", tool::uninstall_command, "make uninstall"},
     {"dist", tool::dist_command, "make dist"},
     {"toolkit", tool::toolkit_command, "make toolkit"},
+    {"headers", tool::headers_command, "make headers"},
 };
 
 int run(const NamedCommand& command, const sys::Words& words) {

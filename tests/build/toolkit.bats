@@ -1,4 +1,5 @@
 # make toolkit: the choice of version with a stand-in driver, and both routes with real downloads.
+# make headers: its routes and failures, with stand-ins.
 load ../helpers
 
 install() { run "$TOOL" toolkit --kit="$ROOT/common" --version="${1-}" --doctor="$DOCTOR"; }
@@ -87,4 +88,105 @@ builds_with() {
     cmake -S app -B build -DSMS=80
     cmake --build build
     grep -q "CMAKE_CUDA_COMPILER:.*=$TOOLKIT_DIR" build/CMakeCache.txt
+}
+
+# ---- make headers ----
+
+# A user with no toolkit and no package manager, whose data folder has only what the tests have built.
+with_no_packages() {
+    hide_toolkits
+    unset MAMBA_EXE CONDA_EXE
+    for name in python3 python py; do script "path/$name" 'exit 1'; done
+    mkdir -p 'my data/cuda-starter'
+    ln -s "$XDG_DATA_HOME"/cuda-starter/{built,kits} 'my data/cuda-starter'
+    export XDG_DATA_HOME="$PWD/my data"
+    HEADERS=$XDG_DATA_HOME/cuda-starter/headers
+    for file in thrust/version.h cub/version.cuh cuda/version nv/target; do
+        write "package/include/cccl/$file" '#define WAS_FETCHED 1'
+    done
+}
+
+# stand_in pip|conda [LAST_LINE]: it unpacks the package where the real one would.
+stand_in() {
+    local program=python3 folder='$7/nvidia/cu13'
+    [[ $1 == pip ]] || program=conda folder='$4/targets/x86_64-linux'
+    script "path/$program" '[ "$3" != --version ] || exit 0' 'echo "$*"' "to=$folder" 'mkdir -p "$to"' \
+        "cp -R '$PWD/package/include' \"\$to\"" "${2-}"
+}
+
+@test "headers come from pip, or else from conda, and only once" {
+    with_no_packages
+    run "$TOOL" headers
+    expect 1 python3-pip micromamba
+    stand_in pip
+    stand_in conda
+    run "$TOOL" headers
+    expect 0 'with pip' --no-deps nvidia-cuda-cccl==13.0. "ready in $HEADERS/"
+    refute conda
+    run "$TOOL" headers
+    expect 0 "already in $HEADERS/"
+    refute Fetching
+    for failing in 'stand_in pip false' 'script path/python3 false'; do
+        rm "$HEADERS"/*/include/cccl/nv/target
+        $failing
+        run "$TOOL" headers
+        expect 0 'with conda' cuda-cccl_linux-64=13.0. 'ready in'
+        [[ $(ls -A "$HEADERS") == 13.0.85 && -f $HEADERS/13.0.85/include/cccl/nv/target ]]
+    done
+}
+
+@test "a fetch of headers that fails or is interrupted changes nothing" {
+    with_no_packages
+    write "$HEADERS/13.0.85/include/cccl/thrust/version.h" earlier
+    before=$(find "$HEADERS")
+    stand_in conda false
+    for case in 'false:pip failed, and conda failed' 'rm -r "$to/include/cccl/cub":only a part' 'kill -TERM $PPID:interrupted'; do
+        stand_in pip "${case%%:*}"
+        run "$TOOL" headers
+        expect 1 "${case#*:}"
+        [[ $(find "$HEADERS") == "$before" ]]
+    done
+    refute conda
+    [[ $(cat "$HEADERS"/*/include/cccl/thrust/version.h) == earlier ]]
+    XDG_DATA_HOME=$PWD/path/conda run "$TOOL" headers
+    expect 1 'set XDG_DATA_HOME'
+}
+
+@test "the checkout, a sample, a project, CMake and cuda-emu can all fetch the headers" {
+    with_no_packages
+    run "$CUDA_EMU" --fetch-headers
+    expect 1 python3-pip
+    run "$CUDA_EMU" --fetch-headers make
+    expect 2 alone
+    stand_in pip
+    run "$CUDA_EMU" --fetch-headers
+    expect 0 'ready in'
+    "$ROOT/common/project/cuda-new" app
+    for folder in "$ROOT" "$ROOT/samples/${SAMPLES[0]}" app; do
+        run make -C "$folder" BIN_DIR="$PWD/bin" headers
+        expect 0 'already in'
+        run make -C "$folder" help
+        expect 0 'make headers'
+    done
+    [[ ! -e bin ]]
+    cmake -S app -B build -DCUDA_STARTER_EMULATE=ON
+    run cmake --build build --target fetch-headers
+    expect 0 'already in'
+}
+
+@test "the emulator takes the fetched headers where no toolkit has them, and no build fetches them" {
+    with_no_packages
+    stand_in pip
+    write app/Makefile "include $ROOT/common/cuda.mk" 'all: headers'
+    mkdir app/headers
+    write app/main.cu '#include <thrust/version.h>' 'int main() { return !WAS_FETCHED; }'
+    run make -C app
+    expect 2 main.cu:1
+    run make -C app -j2 headers run
+    expect 0 'ready in'
+    "$EMULATOR/bin/nvcc" -c app/main.cu
+    "$CUDA_EMU" nvcc -c app/main.cu
+    write other/include/thrust/version.h 'static_assert(false, "from the toolkit");'
+    CUDA_PATH=$PWD/other run "$EMULATOR/bin/nvcc" -c app/main.cu
+    expect 1 'from the toolkit'
 }

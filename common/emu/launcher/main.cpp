@@ -10,6 +10,7 @@
 #include <exception>
 #include <string>
 
+#include "../../system/fetch_headers.h"
 #include "advice.h"
 #include "environment.h"
 #include "reports.h"
@@ -101,8 +102,20 @@ int start_keeper(const Request& request, const Toolkit& toolkit, Words arguments
     return status;
 }
 
+// A failure here is not bad usage.
+int fetch_headers() {
+    try {
+        provide_headers();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "cuda-emu: %s\n", error.what());
+        return 1;
+    }
+}
+
 int run(const Words& arguments) {
     const Request request = read_request(arguments);
+    if (request.question == "--fetch-headers") return fetch_headers();
     if (request.question == "--version") {
         std::puts("cuda-emu (CUDA Starter) " CUDA_EMU_VERSION);
     } else if (request.question == "--toolkit") {

@@ -23,6 +23,7 @@ in every program below it. For example: cuda-emu make, or cuda-emu python3 grade
   --timeout=SECONDS  stop the command, and all that it has started, after this long
   --profile          count each kernel's memory traffic
   --toolkit          print the folder of the emulator's toolkit, and run nothing
+  --fetch-headers    download Thrust, CUB and libcu++, for a machine with no CUDA toolkit
 
 The exit status is the command's if that is not 0. Otherwise it is 1 if there was an error or the
 time ran out. It is 2 for bad usage.
@@ -65,6 +66,12 @@ inline Request read_request(const Words& arguments) {
             break;
         }
         if (is_among(word, "--help -h --version --toolkit")) return {"", "", 0, false, word, {}};
+        if (word == "--fetch-headers") {
+            // Otherwise a command would seem to have passed, and never have run.
+            if (arguments.size() > 2)
+                throw std::runtime_error("run cuda-emu --fetch-headers alone, with no command");
+            return {"", "", 0, false, word, {}};
+        }
         if (word == "--profile") {
             request.profiles = true;
         } else if (!is_among(name, "--report --junit --timeout")) {

@@ -4,6 +4,9 @@
 macro(cuda_starter_enable_emulator)
   message(STATUS "Kernels are emulated on the CPU; no GPU is used")
   list(POP_FRONT cuda_starter_emulator cuda_starter_nvcc)  # what is left says where Thrust is
+  if(NOT TARGET fetch-headers)  # `make headers`, for where there is no make
+    add_custom_target(fetch-headers COMMAND "${cuda_starter_tool}" headers USES_TERMINAL VERBATIM)
+  endif()
   # A build folder that has NVIDIA's nvcc already cannot change its compiler.
   if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING
      AND (NOT CMAKE_CUDA_COMPILER OR CMAKE_CUDA_COMPILER STREQUAL cuda_starter_nvcc))

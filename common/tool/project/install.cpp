@@ -1,12 +1,14 @@
-// The commands that install CUDA Starter or a toolkit. KIT is the folder that holds cuda.mk, and
-// BUILT that of a built emulator.
+// The commands that install CUDA Starter, a toolkit or its headers. KIT is the folder that holds
+// cuda.mk, and BUILT that of a built emulator.
 //
 //     install --kit=KIT --destdir=D --prefix=P [--emulator=BUILT] -- PROGRAM...
 //     uninstall --destdir=D --prefix=P
 //     dist
 //     toolkit --kit=KIT --version=V --doctor=PROGRAM
+//     headers
 #include "../commands.h"
 
+#include "../../system/fetch_headers.h"
 #include "archive.h"
 #include "install.h"
 #include "options.h"
@@ -47,6 +49,11 @@ int toolkit_command(const Arguments& arguments) {
     refuse_other_options(arguments, "--kit --version --doctor");
     project::provide_toolkit(kit_of(arguments), arguments.value("version"),
                              arguments.value("doctor"));
+    return 0;
+}
+
+int headers_command(const Arguments& /*arguments*/) {
+    provide_headers();
     return 0;
 }
 
