@@ -45,6 +45,12 @@ typedef enum cudaComputeMode {
     cudaComputeModeProhibited,
     cudaComputeModeExclusiveProcess
 } cudaComputeMode;
+typedef enum cudaRoundMode {
+    cudaRoundNearest,
+    cudaRoundZero,
+    cudaRoundPosInf,
+    cudaRoundMinInf
+} cudaRoundMode;
 typedef enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
