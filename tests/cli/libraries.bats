@@ -1,10 +1,10 @@
-# The emulator's checks and its profile, on calls of cuBLAS and cuRAND.
+# The emulator's checks and its profile, on calls of cuBLAS, cuBLASLt and cuRAND.
 load ../helpers
 
 FIXTURE=$ROOT/tests/fixtures/libraries
 
 setup_file() {
-    make -s -C "$FIXTURE" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$BATS_FILE_TMPDIR/bin" LDLIBS='-lcublas -lcurand'
+    make -s -C "$FIXTURE" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$BATS_FILE_TMPDIR/bin" LDLIBS='-lcublas -lcublasLt -lcurand'
 }
 
 # gives CASE STATUS TEXT...
@@ -63,4 +63,31 @@ is_named() { gives "$1" 1 "$(at "\"$1\"")" "${@:2}"; }
 @test "a call that is refused says why" {
     gives row-major 0 "note: $(at row-major)" 'lda is 2, and must be at least 4' 'column by column'
     is_named sobol 'the CPU emulator does not support'
+}
+
+@test "cuBLASLt's operands get the same checks, and so do those of its epilogues" {
+    gives lt-sound 0 '100 cudaSuccess'
+    refute 'note:'
+    is_named lt-host-matrix 'the argument B of cublasLtMatmul should be device memory' cudaErrorIllegalAddress
+    is_named lt-host-bias 'BIAS_POINTER of cublasLtMatmul should be device memory'
+    is_named lt-device-alpha 'device memory as its argument alpha' CUBLASLT_POINTER_MODE_DEVICE
+    is_named lt-device-value 'device memory as its argument buf'
+    is_named lt-short-matrix 'the argument D of cublasLtMatmul is too short for the 64 bytes'
+    is_named lt-short-bias 'BIAS_POINTER of cublasLtMatmul is too short for the 16 bytes'
+    is_named lt-short-inputs 'EPILOGUE_AUX_POINTER of cublasLtMatmul is too short for the 112 bytes'
+    is_named lt-destroyed 'a handle that was destroyed'
+    is_named lt-no-layout 'a descriptor that was destroyed as its argument Adesc'
+    is_named lt-in-place 'the same memory as its arguments A and D'
+    is_named lt-uninitialized 'uninitialized memory: ' 'its argument D'
+    is_named lt-other-stream 'missing synchronization: ' cublasLtMatmul "kernel 'twice'"
+}
+
+@test "cuBLASLt says why it refuses a call, and names what the emulator lacks" {
+    gives lt-shapes 0 "note: $(at lt-shapes)" 'not the product of 4 x 2 and 4 x 2'
+    gives lt-odd-inputs 0 "note: $(at lt-odd-inputs)" 'no multiple of 8'
+    is_named lt-integers 'not of real floating-point numbers' 'does not support'
+    is_named lt-vector-alpha 'alpha is a vector' 'does not support'
+    printf '%s\n' '#include <cublasLt.h>' 'int main() { cublasLtMatrixTransform(); }' >a.cu
+    run g++ -std=c++11 "-I$ROOT/common/emu/include" -fsyntax-only -x c++ a.cu
+    expect 1 'the CPU emulator does not support cublasLtMatrixTransform'
 }

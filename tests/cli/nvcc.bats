@@ -69,7 +69,7 @@ printer() {
 }
 
 @test "each standard builds every header, with its own value of __cplusplus and its own library" {
-    for header in cuda_fp16.h cuda_bf16.h mma.h cublas_v2.h curand.h curand_kernel.h cooperative_groups.h cooperative_groups/{reduce,scan,memcpy_async}.h \
+    for header in cuda_fp16.h cuda_bf16.h cuda_fp8.h mma.h cublas_v2.h cublasLt.h curand.h curand_kernel.h cooperative_groups.h cooperative_groups/{reduce,scan,memcpy_async}.h \
         cuComplex.h nvtx3/nvtx3.hpp cuda_emu_test.h; do echo "#include <$header>"; done >a.cu
     printf '%s\n' 'template <int N> __global__ void k() { printf("%ld\n", __cplusplus / 100); }
           #if __cplusplus < 201703
@@ -155,7 +155,14 @@ printer() {
         run ./a too-long
         expect 1 'the cudaMalloc at a.c:8'
     done
-    write half.cpp '#include <cuda_fp16.h>' '#include <cuda_bf16.h>' 'float twice(__half x) { return 2 * __half2float(x); }'
+    write lt.c '#include <cublasLt.h>' 'int main(void) { cublasLtHandle_t lt; cublasLtMatmulDescOpaque_t product; cublasLtMatrixLayout_t one; float x = 3, *d;' \
+        'cudaMalloc((void**)&d, 8); cudaMemcpy(d, &x, 4, cudaMemcpyHostToDevice); cublasLtCreate(&lt);' \
+        'cublasLtMatmulDescInit(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F); cublasLtMatrixLayoutCreate(&one, CUDA_R_32F, 1, 1, 1);' \
+        'cublasLtMatmul(lt, &product, &x, d, one, d, one, &x, d, one, d + 1, one, NULL, NULL, 0, 0);' \
+        'cudaMemcpy(&x, d + 1, 4, cudaMemcpyDeviceToHost); return x != 36; }'
+    gcc -std=c99 -Wall -Wextra -pedantic -Werror "-I$EMULATOR/include" lt.c "-L$EMULATOR/lib64" -lcublasLt -lcudart -o lt
+    ./lt
+    write half.cpp '#include <cuda_fp16.h>' '#include <cuda_bf16.h>' '#include <cuda_fp8.h>' 'float twice(__half x) { return 2 * __half2float(x); }'
     g++ -std=c++11 -Wall -Werror "-I$EMULATOR/include" -fsyntax-only half.cpp
 }
 

@@ -81,7 +81,7 @@ inline void make_libraries_for_mac(Tools& tools) {
                      .add(std::string("@rpath") + kMacLibrary)
                      .add_all(runtime_objects(tools.toolkit, true)),
                  library);
-    for (const char* name : {"cudart", "cublas", "curand"}) {
+    for (const char* name : {"cudart", "cublas", "cublasLt", "curand"}) {
         const Draft draft(tools.toolkit.libraries() + "/lib" + name + ".dylib");
         tools.run(Command("cp").add(library).add(draft.path()));
         draft.publish();

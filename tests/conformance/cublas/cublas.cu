@@ -1,4 +1,5 @@
-// cuBLAS. The inputs are small whole numbers, so every order of summing gives the same result.
+// cuBLAS and cuBLASLt. The inputs are small whole numbers, so every order of summing gives the same
+// result.
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "../show.h"
+#include "lt.cuh"
 
 #define STATUS(...) std::printf("%s: %s\n", #__VA_ARGS__, cublasGetStatusName(__VA_ARGS__))
 
@@ -215,6 +217,7 @@ int main() {
     matrices(handle);
     precisions(handle);
     in_a_graph(handle);
+    lt::show_all(handle);
     STATUS(cublasDestroy(handle));
 
     const Results<float> parts(5);

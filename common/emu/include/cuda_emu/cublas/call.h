@@ -24,6 +24,7 @@ using Contexts = Handles<cublasContext>;
 // The first refusal decides the status, and whatever is asked after it does nothing.
 class Call {
   public:
+    explicit Call(const Invocation& invocation) : invocation_(invocation) {}
     Call(const Invocation& invocation, cublasHandle_t handle) : invocation_(invocation) {
         if (Contexts::is_usable(invocation, handle)) {
             context_ = *handle;
@@ -41,6 +42,29 @@ class Call {
         if (holds || is_refused()) return;
         status_ = otherwise;
         invocation_.note(Text("does nothing, since its argument %s %s", argument, rule).letters);
+    }
+
+    // For a mistake that a GPU would not answer with a status, or that only the emulator has.
+    void fail(const char* what, cublasStatus_t status = CUBLAS_STATUS_INVALID_VALUE) {
+        if (is_refused()) return;
+        status_ = status;
+        invocation_.report(what);
+    }
+    void require_support(bool is_supported, const char* feature) {
+        if (is_supported) return;
+        fail(Text("is given %s, which the CPU emulator's cuBLAS does not support; this program "
+                  "needs nvcc and a GPU (emu=0)",
+                  feature)
+                 .letters,
+             CUBLAS_STATUS_NOT_SUPPORTED);
+    }
+
+    // cuBLASLt takes these from a call's arguments, and not from its handle.
+    void set_stream_and_pointer_mode(cudaStream_t stream, cublasPointerMode_t pointer_mode) {
+        context_.stream = stream;
+        context_.pointer_mode = pointer_mode;
+        mode_holder_ = "descriptor";
+        mode_change_ = "set CUBLASLT_MATMUL_DESC_POINTER_MODE to CUBLASLT_POINTER_MODE_DEVICE";
     }
 
     // For some routines cuBLAS also prints a line, which numbers the arguments after the handle.
@@ -104,19 +128,18 @@ class Call {
     void require_pointer_mode(const char* argument, const void* address) {
         require(address != nullptr, argument, "is a null pointer");
         if (is_refused() || scalars_are_on_device() || !is_device_memory(address)) return;
-        status_ = CUBLAS_STATUS_INVALID_VALUE;
-        invocation_.report(
-            Text("was given device memory as its argument %s, but the handle expects host memory: "
-                 "pass the address of a host variable, or call cublasSetPointerMode with "
-                 "CUBLAS_POINTER_MODE_DEVICE",
-                 argument)
-                .letters);
+        fail(Text("was given device memory as its argument %s, but the %s expects host memory: "
+                  "pass the address of a host variable, or %s",
+                  argument, mode_holder_, mode_change_)
+                 .letters);
     }
 
     Invocation invocation_;
     cublasContext context_;
     cublasStatus_t status_ = CUBLAS_STATUS_SUCCESS;
     const char* routine_ = nullptr;
+    const char* mode_holder_ = "handle";
+    const char* mode_change_ = "call cublasSetPointerMode with CUBLAS_POINTER_MODE_DEVICE";
     bool waits_ = false;
 };
 

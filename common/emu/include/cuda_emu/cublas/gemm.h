@@ -155,12 +155,7 @@ inline cublasStatus_t gemm_of_types(Call call, const Types& types, const Gemm& g
                      CUBLAS_STATUS_NOT_SUPPORTED);
         return gemm<Byte, int>(call, given);
     }
-    if (!call.is_refused() && (types.c == CUDA_C_32F || types.c == CUDA_C_64F)) {
-        call.invocation().report(
-            "is given complex numbers, which the CPU emulator's cuBLAS does not support; this "
-            "program needs nvcc and a GPU (emu=0)");
-        return CUBLAS_STATUS_NOT_SUPPORTED;
-    }
+    call.require_support(types.c != CUDA_C_32F && types.c != CUDA_C_64F, "complex numbers");
     call.require(false, "Ctype", "does not go with Atype, Btype and the type of the arithmetic",
                  CUBLAS_STATUS_NOT_SUPPORTED);
     return call.status();

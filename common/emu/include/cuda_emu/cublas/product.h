@@ -61,8 +61,8 @@ class Strips {
     CUDA_EMU_INLINE Sum* from_row(Index row) const { return values_ + row * columns_; }
 
     // Rows past the matrix's last are zeros.
-    template <typename T>
-    CUDA_EMU_UNHOOKED void fill(Index row, const View<const T>& matrix, Index matrix_row) {
+    template <typename Factor>
+    CUDA_EMU_UNHOOKED void fill(Index row, const Factor& matrix, Index matrix_row) {
         const Index rows = matrix.rows - matrix_row;
         Sum* to = from_row(row);
         for (Index column = 0; column < columns_; ++column) {
@@ -76,40 +76,60 @@ class Strips {
     Sum* values_;
 };
 
+// Calls `store(row, column, sum)` for each element of the product, over `depth` columns of A.
+template <typename Sum, typename Factor, typename Store>
+CUDA_EMU_UNHOOKED void sum_products(const Factor& a, const Factor& b, Index depth, Store& store) {
+    using Tile = Tile<Sum>;
+    Strips<Sum, Tile::kColumns> columns(b.columns, depth);
+    for (Index j = 0; j < b.columns; j += Tile::kColumns) columns.fill(j, b.transposed(), j);
+    Strips<Sum, Tile::kRows> rows(Tile::kRows, depth);
+    for (Index top = 0; top < a.rows; top += Tile::kRows) {
+        rows.fill(0, a, top);
+        for (Index left = 0; left < b.columns; left += Tile::kColumns) {
+            Tile tile;
+            tile.multiply(rows.from_row(0), columns.from_row(left), depth);
+            for (Index j = 0; j < Tile::kColumns && left + j < b.columns; ++j) {
+                for (Index i = 0; i < Tile::kRows && top + i < a.rows; ++i)
+                    store(top + i, left + j, tile(i, j));
+            }
+        }
+    }
+}
+
+inline void check_apart(const Invocation& call, const Operand& a, const Operand& b,
+                        const Operand& result) {
+    for (const Operand* factor : {&a, &b}) {
+        if (factor->address != result.address) continue;
+        call.report(Text("was given the same memory as its arguments %s and %s: a GPU would "
+                         "overwrite values that it still needs",
+                         factor->name, result.name)
+                        .letters);
+    }
+}
+
+template <typename Sum, typename Out>
+struct Accumulate {
+    Sum alpha, beta;
+    View<Out> c;
+
+    CUDA_EMU_INLINE void operator()(Index row, Index column, Sum sum) const {
+        Out& element = c(row, column);
+        const Sum term = beta == 0 ? 0 : beta * static_cast<Sum>(element);
+        element = static_cast<Out>(alpha * sum + term);
+    }
+};
+
 // As in BLAS, a term whose scalar is 0 is not read at all, so it may hold NaN or garbage.
 template <typename Sum, typename In, typename Out>
-CUDA_EMU_UNHOOKED bool multiply(const Invocation& call, Sum alpha, const View<const In>& a,
-                                const View<const In>& b, Sum beta, const View<Out>& c) {
-    using Tile = Tile<Sum>;
+bool multiply(const Invocation& call, Sum alpha, const View<const In>& a, const View<const In>& b,
+              Sum beta, const View<Out>& c) {
     const Index depth = alpha == 0 ? 0 : a.columns;
     if (c.rows == 0 || c.columns == 0) return true;
     if (depth > 0 && !(a.read() && b.read())) return false;
     if (!(beta == 0 ? c.write() : c.update())) return false;
-    for (const Operand* factor : {&a.memory, &b.memory}) {
-        if (depth == 0 || factor->address != c.memory.address) continue;
-        call.report(Text("was given the same memory as its arguments %s and %s: a GPU would "
-                         "overwrite values that it still needs",
-                         factor->name, c.memory.name)
-                        .letters);
-    }
-
-    Strips<Sum, Tile::kColumns> columns(c.columns, depth);
-    for (Index j = 0; j < c.columns; j += Tile::kColumns) columns.fill(j, b.transposed(), j);
-    Strips<Sum, Tile::kRows> rows(Tile::kRows, depth);
-    for (Index top = 0; top < c.rows; top += Tile::kRows) {
-        rows.fill(0, a, top);
-        for (Index left = 0; left < c.columns; left += Tile::kColumns) {
-            Tile tile;
-            tile.multiply(rows.from_row(0), columns.from_row(left), depth);
-            for (Index j = 0; j < Tile::kColumns && left + j < c.columns; ++j) {
-                for (Index i = 0; i < Tile::kRows && top + i < c.rows; ++i) {
-                    Out& element = c(top + i, left + j);
-                    const Sum term = beta == 0 ? 0 : beta * static_cast<Sum>(element);
-                    element = static_cast<Out>(alpha * tile(i, j) + term);
-                }
-            }
-        }
-    }
+    if (depth > 0) check_apart(call, a.memory, b.memory, c.memory);
+    const Accumulate<Sum, Out> store = {alpha, beta, c};
+    sum_products<Sum>(a, b, depth, store);
     return true;
 }
 
