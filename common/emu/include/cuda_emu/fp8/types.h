@@ -11,10 +11,11 @@
 #define CUDA_EMU_FOUR CUDA_EMU_TYPE(x4)
 #define CUDA_EMU_AT(index) CUDA_EMU_FORMAT::to_float(static_cast<unsigned char>(__x >> 8 * index))
 #define CUDA_EMU_PAIR(low, high) cuda_emu::fp8::pair(CUDA_EMU_ONE(low).__x, CUDA_EMU_ONE(high).__x)
-#define CUDA_EMU_EACH_INTEGER(X)                                               \
-    X(short)                                                                   \
-    X(unsigned short) X(int) X(unsigned) X(long) X(unsigned long) X(long long) \
-        X(unsigned long long)
+// clang-format off
+#define CUDA_EMU_EACH_INTEGER(X)                  \
+    X(short) X(unsigned short) X(int) X(unsigned) \
+    X(long) X(unsigned long) X(long long) X(unsigned long long)
+// clang-format on
 
 struct CUDA_EMU_ONE {
     __nv_fp8_storage_t __x;

@@ -63,12 +63,13 @@
 // clang-format on
 
 // An epilogue's number is a sum of steps, which problem.h names.
-#define CUDA_EMU_LT_EPILOGUES(X)                                                                   \
-    X(DEFAULT, 1)                                                                                  \
-    X(RELU, 2)                                                                                     \
-    X(BIAS, 4) X(RELU_BIAS, 6) X(GELU, 32) X(GELU_BIAS, 36) X(RELU_AUX, 130) X(RELU_AUX_BIAS, 134) \
-        X(DRELU, 136) X(DRELU_BGRAD, 152) X(GELU_AUX, 160) X(GELU_AUX_BIAS, 164) X(DGELU, 192)     \
-            X(DGELU_BGRAD, 208) X(BGRADA, 256) X(BGRADB, 512)
+// clang-format off
+#define CUDA_EMU_LT_EPILOGUES(X)                                             \
+    X(DEFAULT, 1) X(RELU, 2) X(BIAS, 4) X(RELU_BIAS, 6)                      \
+    X(GELU, 32) X(GELU_BIAS, 36) X(RELU_AUX, 130) X(RELU_AUX_BIAS, 134)      \
+    X(DRELU, 136) X(DRELU_BGRAD, 152) X(GELU_AUX, 160) X(GELU_AUX_BIAS, 164) \
+    X(DGELU, 192) X(DGELU_BGRAD, 208) X(BGRADA, 256) X(BGRADB, 512)
+// clang-format on
 
 CUDA_EMU_C_BEGIN
 
