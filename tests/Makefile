@@ -57,7 +57,7 @@ $(WORK)/driver/libcuda.so.1: fixtures/driver/driver.cpp
 	cp $@ $(@D)/libnvidia-ml.so.1
 
 $(WORK)/fuzz/doctor: fuzzed := $(doctor_sources)
-$(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/nvcc/rewriter/*.h ../common/doctor/*.* ../common/doctor/*/*.*)
+$(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/nvcc/rewriter/*.h ../common/emu/nvcc/rewriter/*/*.h ../common/doctor/*.* ../common/doctor/*/*.*)
 	mkdir -p $(@D)
 	clang++ -std=c++17 $(warnings) -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I../common/inc \
 	    $(addprefix -include ,$(fuzzed)) $< -o $@
@@ -66,7 +66,7 @@ $(WORK)/fuzz/%: fuzz/%.cpp $(wildcard ../common/emu/nvcc/rewriter/*.h ../common/
 
 # A suite is such as cli/smoke, or samples/NAME/cli for samples/NAME/tests/cli.bats.
 # The longest start first, so that the jobs end together.
-longest := build/windows build/emulator build/plain build/slurm build/project samples/tensorMul/cli
+longest := build/windows build/emulator build/plain cli/cccl build/slurm build/project samples/tensorMul/cli
 SUITES ?= $(longest) $(filter-out $(longest),\
     $(basename $(wildcard build/*.bats cli/*.bats) $(subst /tests/,/,$(subst ../,,$(wildcard ../samples/*/tests/*.bats)))))
 logs := $(SUITES:%=$(WORK)/logs/%.log)
@@ -112,7 +112,8 @@ python := $(call files,common tests,-name '*.py' -o -name cuda-fleet)
 # The runtime and the doctor are read as they are compiled, in lots, and the runtime's system layer again
 # as for Windows.
 in_lots := $(filter-out %/base/system.cpp,$(patsubst ../%,%,$(wildcard ../common/emu/runtime/*/*.cpp ../common/emu/runtime/*/*/*.cpp)))
-TIDIED ?= $(filter-out $(in_lots) $(doctor_sources:../%=%) tests/fixtures/thrust/% tests/fixtures/changes/%,$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks thrust
+with_cccl := $(addprefix tests/,fixtures/thrust fixtures/cccl conformance/cub conformance/libcudacxx)
+TIDIED ?= $(filter-out $(in_lots) $(doctor_sources:../%=%) $(addsuffix /%,$(with_cccl)) tests/fixtures/changes/%,$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks $(with_cccl)
 tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
     -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions -fgpu-rdc
@@ -129,7 +130,7 @@ tidy/tests/fixtures/declarations_check.cpp: tidy_options = -std=c++17 -Icommon/i
 # $(call tidy,arguments) prints nothing unless it fails.
 tidy = cd .. && said=$$($(LLVM)/clang-tidy --quiet $(1) 2>&1) || { echo "$$said"; exit 1; }
 
-$(filter-out tidy/benchmarks tidy/thrust,$(TIDIED:%=tidy/%)): tidy/%: FORCE
+$(filter-out tidy/benchmarks $(with_cccl:%=tidy/%),$(TIDIED:%=tidy/%)): tidy/%: FORCE
 	$(call tidy,$(tidy_checks) $* -- $(tidy_options))
 
 tidy/benchmarks: FORCE
@@ -137,10 +138,10 @@ tidy/benchmarks: FORCE
 	$(call tidy,-p tests/bench $(addprefix --extra-arg=-include$(CURDIR)/,$(wildcard ../samples/*/tests/bench.cuh)) tests/bench/chart.h)
 	rm bench/compile_commands.json
 
-tidy/thrust: FORCE
-	$(MAKE) -C fixtures/thrust -f $(abspath ../common/cuda.mk) compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null
-	$(call tidy,-p tests/fixtures/thrust $(filter tests/fixtures/thrust/%.cu,$(code)))
-	rm fixtures/thrust/compile_commands.json
+$(with_cccl:%=tidy/%): tidy/%: FORCE
+	$(MAKE) -C ../$* -f $(abspath ../common/cuda.mk) compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null
+	$(call tidy,-p $* $(filter $*/%.cu,$(code)))
+	rm ../$*/compile_commands.json
 
 ruff = cd .. && $(PYTHON_TOOLS)/ruff $(1) --quiet --no-cache --config tests/fleet/pyproject.toml $(python)
 
@@ -153,7 +154,7 @@ lint-python:
 lint-headers:
 	cd ../common/emu/include && for compiler in g++ clang++; do \
 	    $$compiler -std=c++17 $(warnings) -fsyntax-only -DCUDA_EMU_NVCC -D__CUDACC__ -I. \
-	        $$(printf -- '-include %s ' cuda_runtime.h *.h cooperative_groups/* nvtx3/*) -x c++ /dev/null || exit; done
+	        $$(printf -- '-include %s ' cuda_runtime.h *.h cuda_emu/cccl.h cooperative_groups/* nvtx3/*) -x c++ /dev/null || exit; done
 
 # Users build the tool with no warnings, so they are looked for here.
 lint-tool:

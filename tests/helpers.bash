@@ -109,6 +109,29 @@ right_for() {
     done
 }
 
+# judges_cases PROGRAM SOURCE: runs each case of a program in the frame of fixtures/hazards/cases.h, in both
+# thread orders. Its verdict is `sound`, or the kind of the first error, which must give the marked lines.
+judges_cases() {
+    local cases name verdict order line
+    cases=$("$1")
+    [[ $cases == *' sound'* && $cases == *' race'* ]]
+    while read -r name verdict; do
+        for order in forward reverse; do
+            echo "$1 $name, $order"
+            CUDA_EMU_ORDER=$order run timeout 60 "$CUDA_EMU" --report=report.json "$1" "$name" </dev/null
+            if [[ $verdict == sound ]]; then
+                expect 0 'result: right'
+                [[ $(jq '.findings | length' report.json) == 0 ]]
+                continue
+            fi
+            expect 1
+            [[ $(jq -r '.findings[0] | .severity + " " + .kind' report.json) == "error $verdict" ]]
+            for line in $(grep -n "<$name>" "$2" | cut -d: -f1); do grep -q "at ${2##*/}:$line\b" <<<"$output"; done
+            refute /include/
+        done
+    done <<<"$cases"
+}
+
 # tells_the_story SAMPLE MOST_LINES
 tells_the_story() {
     local file=$ROOT/samples/$1/$1.cu

@@ -43,6 +43,19 @@ time_makefiles() {
     show_ratio 'the same with emu=1 / minimal.mk' for-emulator minimal
 }
 
+# CUB's block algorithms, and eight of its device algorithms.
+time_cub() {
+    seconds make_copy emulator >/dev/null
+    for file in blocks device; do
+        set -- -std=c++17 -arch="sm_$sm" -c "tests/conformance/cub/$file.cu" -o "$work/cub.o"
+        for round in 1 2 3; do
+            time_into "emulated $file" plain "$work"/copy/bin/*/emulator/bin/nvcc "$@"
+            time_into "real $file" plain "$nvcc" "$@"
+        done
+        show_ratio "CUB's $file.cu for the emulator / by nvcc" "emulated $file" "real $file" '<= 2'
+    done
+}
+
 # Builds and runs each sample as a person with no Makefile would.
 run_bare() {
     for sample; do
@@ -101,6 +114,7 @@ seconds make_copy new DIR="$work/app" >/dev/null
 time_edit 'a new project' "$work/app" main.cu
 for sample; do time_edit "$sample" "$work/copy/samples/$sample" "$sample.cu"; done
 time_makefiles
+time_cub
 [ -z "$gpu_sm" ] || time_first_run "$@"
 
 time_fresh 'make -j2 for every architecture' '' on_two_cores

@@ -3,7 +3,7 @@ load ../helpers
 
 conforms() {
     hide_toolkits
-    run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" "$@"
+    run make -C "$ROOT/tests/conformance" BIN_DIR="$PWD/bin" "${STRICT[@]}" no_cccl=1 "$@"
     expect 0 'programs print what the GPU printed (emulated'
 }
 
@@ -63,11 +63,9 @@ conforms() {
     write main.cu '__global__ void k(int) {' '    __shared__ int s[2];' '    if (s[0]) first_slip;' '}' 'int main() {' '    k<<<1,' '        1>>>(0); second_slip;' '}'
     run make run
     expect 2 main.cu:3:15: main.cu:7:18:
-    for library in 'GL/absent.h OpenGL' 'cub/cub.cuh CUB' 'cufft.h cuFFT' 'cuda_fp8.h floats of 8 bits'; do
-        write main.cu '' "#include <${library%% *}>"
-        run make run
-        expect 2 "main.cu:2: error: the CPU emulator does not support ${library#* }"
-    done
+    write main.cu '' '#include <GL/absent.h>'
+    run make run
+    expect 2 'main.cu:2: error: the CPU emulator does not support OpenGL'
 }
 
 @test "a sample's clean keeps the emulator that the others use, and the whole project's removes it" {

@@ -69,7 +69,7 @@ build() { run with_mingw cmake --build --preset emurelease -j 1; }
     write ü.cu '' 'int x = slip;'
     compile g++
     expect 1 'ü.cu:2:9: error'
-    write ü.cu '' '#include <cufft.h>'
+    write ü.cu '#include <cufft.h>' 'cufftHandle plan;'
     compile g++
     expect 1 'ü.cu:2: error: the CPU emulator does not support cuFFT'
     compile absent++ -127

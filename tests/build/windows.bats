@@ -5,7 +5,7 @@ load ../helpers
 load ../wine
 
 BUILT=$BATS_FILE_TMPDIR/sdk/bin/windows/emurelease
-CONFORMANCE=("$ROOT"/tests/conformance/*/)
+mapfile -t CONFORMANCE < <(printf '%s\n' "$ROOT"/tests/conformance/*/ | grep -v -e /cub/ -e /libcudacxx/)
 
 # The samples are not optimised, which is quicker to build, and is what an editor's debug build gives.
 setup_file() {

@@ -136,9 +136,9 @@ printer() {
     nvcc a.cu
     LD_PRELOAD=$real/lib/libcudart.so.13 run ./a.out
     expect 0 "NVIDIA's runtime is loaded too"
-    write a.cpp '#include <cuda_gl_interop.h>'
+    write a.cpp '#include <cuda_gl_interop.h>' 'cudaGraphicsResource* picture;'
     CPLUS_INCLUDE_PATH=$real/include run nvcc -c a.cpp
-    [[ $output == 'a.cpp:1: error: the CPU emulator does not support OpenGL'* && ${#lines[@]} == 1 ]]
+    [[ $output == 'a.cpp:2: error: the CPU emulator does not support OpenGL'* && ${#lines[@]} == 1 ]]
 }
 
 @test "gcc, g++ and clang use the headers and libraries with no help, from C99 and C++11 on" {

@@ -66,11 +66,19 @@ setup_file() {
     done
 }
 
-@test "a library's header is refused even where the program has a copy, and so is a name that nothing declares" {
-    write cufft.h '// Copyright NVIDIA Corporation'
-    write a.cu '#include "cufft.h"'
+@test "a missing library's header does no harm, and stays out of the list of headers" {
+    write a.cu '#include <cufft.h>' '#include <cudnn.h>' '#include <cutlass/gemm/gemm.h>' '#include <nvrtc.h>' 'int main() {}'
+    emu_nvcc -MD -MF a.d a.cu -lcufft -lcudnn -lnvrtc
+    run -1 grep cufft a.d
+    echo 'int size = kUnheardOf;' >>a.cu
     run emu_nvcc -c a.cu
-    expect 1 'a.cu:1: error: the CPU emulator does not support cuFFT'
+    expect 1 kUnheardOf 'note: cudnn.h is empty here'
+}
+
+@test "a use of it is refused, and so is a name that nothing declares" {
+    write a.cu '#include <cufft.h>' 'cufftHandle plan;'
+    run emu_nvcc -c a.cu
+    expect 1 'a.cu:2: error: the CPU emulator does not support cuFFT'
     for compiler in g++ clang++; do
         for case in 'the driver API|CUdevice device;' 'texture references|texture<float, 2> image;'; do
             write a.cu '' "${case#*|}"

@@ -20,22 +20,6 @@ is_named() {
 
 at() { echo "at thrust.cu:$(grep -n -F "$1" "$FIXTURE/thrust.cu" | cut -d: -f1)"; }
 
-# judges_case PROGRAM CASE VERDICT: the verdict is `sound`, or the kind of the error.
-judges_case() {
-    local line lines
-    run timeout 60 "$CUDA_EMU" --report=report.json "$1" "$2"
-    if [[ $3 == sound ]]; then
-        expect 0 'result: right'
-        [[ $(jq '.findings | length' report.json) == 0 ]]
-        return
-    fi
-    expect 1
-    [[ $(jq -r '.findings[0] | .severity + " " + .kind' report.json) == "error $3" ]]
-    lines=$(grep -n "<$2>" "$FIXTURE/functors.cu" | cut -d: -f1)
-    for line in $lines; do grep -q "at functors.cu:$line\b" <<<"$output"; done
-    refute thrust/
-}
-
 @test "Thrust prints what the GPU printed, from a new toolkit and from an old one" {
     build "$PWD" 12.0 HOST_COMPILER=clang++
     for folder in "$BATS_FILE_TMPDIR" .; do
@@ -56,20 +40,9 @@ judges_case() {
 }
 
 @test "functors are checked as kernels are, and the lines are the user's" {
-    local folder program cases name verdict
     build "$PWD/new" 13.2 FILE=functors.cu
     build "$PWD/old" 12.0 FILE=functors.cu HOST_COMPILER=clang++
-    for folder in new old; do
-        program=$folder/bin/linux/emurelease/functors
-        cases=$("$program")
-        [[ $cases == *' race'*' sound'* ]]
-        while read -r name verdict; do
-            for order in forward reverse; do
-                echo "$program $name, $order"
-                CUDA_EMU_ORDER=$order judges_case "$program" "$name" "$verdict" </dev/null
-            done
-        done <<<"$cases"
-    done
+    for folder in new old; do judges_cases "$folder/bin/linux/emurelease/functors" "$FIXTURE/functors.cu"; done
 }
 
 @test "each family of algorithms agrees with the host's, and long sums of floats are accurate" {
@@ -87,11 +60,4 @@ judges_case() {
 @test "the profile has a program's own kernels, and none of Thrust's" {
     CUDA_EMU_PROFILE=profile.json "$BATS_FILE_TMPDIR/bin/linux/emurelease/thrust"
     [[ $(jq -c '[.kernels[].name] | sort' profile.json) == '["add_index","sum_in_kernel"]' ]]
-}
-
-@test "with no toolkit, the build says where Thrust comes from" {
-    hide_toolkits
-    write main.cu '' '#include <thrust/sort.h>'
-    run make -s -f "$ROOT/common/cuda.mk"
-    expect 2 'main.cu:2: error: Thrust comes with the CUDA Toolkit'
 }

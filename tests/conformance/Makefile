@@ -1,6 +1,7 @@
 # Each folder here is a program whose output, in expected.txt, was recorded on a real GPU.
 #
 #     make            builds them, for the GPU or the emulator as elsewhere, and compares
+#     make no_cccl=1  leaves out those that need the headers of CUB and libcu++
 #     make record     rewrites expected.txt, on a GPU of compute capability 9.0 only
 
 MAKEFLAGS += --no-print-directory
@@ -12,10 +13,12 @@ tool_subject := --samples=.
 BIN_DIR = ../../bin
 include ../../common/cuda.mk
 
-programs := $(patsubst %/,%,$(wildcard */))
+programs := $(filter-out $(if $(no_cccl),cub libcudacxx),$(patsubst %/,%,$(wildcard */)))
+libraries_of_cublas := -lcublas -lcublasLt
+libraries_of_curand := -lcurand
 in = -s -C $(1) -f ../../../common/cuda.mk emu=$(if $(emulated),1,0) findings=$(call quote,$(findings)) has_own_tools=1 \
     BIN_DIR=$(if $(filter /%,$(BIN_DIR)),,../)$(BIN_DIR) PROGRAM=conformance-$(1) \
-    EXTRA_NVCCFLAGS='--extended-lambda $(EXTRA_NVCCFLAGS)' $(if $(filter cublas curand,$(1)),LDLIBS=-l$(1))
+    EXTRA_NVCCFLAGS='--extended-lambda $(EXTRA_NVCCFLAGS)' LDLIBS='$(libraries_of_$(1))'
 
 .DEFAULT_GOAL := test
 .PHONY: all test record clean $(programs)

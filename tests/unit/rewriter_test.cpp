@@ -145,10 +145,9 @@ TEST(Rewriter, TakesNoOverloadOrTemplateForRecursion) {
 }
 
 TEST(Rewriter, NamesWhatIsNotSupportedWithItsLine) {
-    EXPECT_THAT(rewrite("\n#include <cub/cub.cuh>\n"),
-                HasSubstr("a.cu:2: error: the CPU emulator does not support CUB"));
-    EXPECT_THAT(rewrite("__global__ void k() {\nasm(\"trap;\"); }"),
-                HasSubstr("a.cu:2: error: the CPU emulator does not support inline PTX"));
+    EXPECT_THAT(
+        rewrite("__global__ void\n__cluster_dims__(2, 1, 1) k() {}"),
+        HasSubstr("a.cu:2: error: the CPU emulator does not support thread block clusters"));
     EXPECT_THAT(rewrite("__global__ void k() { j<<<1, 1>>>();\ncudaDeviceSynchronize(); }"),
                 HasSubstr("a.cu:2: error: CUDA 12 removed cudaDeviceSynchronize() from kernels"));
     EXPECT_THAT(rewrite("__host__ __device__ void f() { cudaDeviceSynchronize(); }"),

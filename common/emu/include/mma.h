@@ -128,14 +128,12 @@ CUDA_EMU_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d,
     const auto own_b = b;
     const auto own_c = c;
     fragment<accumulator, M, N, K, D> own_d;
-    cuda_emu::tiles::multiply(own_d, own_a, own_b, own_c, satf, site);
+    constexpr int kAtOnce = K == 8 ? 4 : K;  // tf32 takes two instructions
+    cuda_emu::tiles::multiply<kAtOnce>(own_d, own_a, own_b, own_c, satf, {"mma_sync", site});
     d = own_d;
 }
 
-// To the nearest, with a tie going away from zero.
-inline float __float_to_tf32(float x) {
-    return __uint_as_float((__float_as_uint(x) + (__builtin_isnan(x) ? 0 : 0x1000U)) & ~0x1FFFU);
-}
+inline float __float_to_tf32(float x) { return cuda_emu::rounded_to_tf32(x); }
 
 }  // namespace nvcuda::wmma
 

@@ -9,6 +9,7 @@
 #include "rewriter/inline_cache.h"
 #include "rewriter/rewrite.h"
 // These come last, so that the macros of windows.h do not reach those above.
+#include "added_headers.h"
 #include "arithmetic.h"
 #include "diagnostics.h"
 #include "header_list.h"
@@ -51,7 +52,8 @@ class Compilation {
           tools_(tools),
           compiler_(tools.traits()),
           source_(source),
-          language_(language) {
+          language_(language),
+          added_(job, tools) {
         Words options = job.options;
         append(options, job.compile_options);
         if (is_cuda()) append(options, job.cuda_options);
@@ -71,41 +73,32 @@ class Compilation {
     }
 
     // As the device's side of it sees it, as with nvcc.
-    std::string preprocessed() { return preprocess(is_cuda() ? kDeviceSide : "", "-E"); }
+    std::string preprocessed() {
+        const char* side = is_cuda() ? kDeviceSide : "";
+        preprocess(side);
+        return preprocess(side, "-E");
+    }
 
     void read_headers() {
-        if (is_cuda()) preprocessed();
-        preprocess("", "-E");
+        if (is_cuda()) preprocess(kDeviceSide);
+        preprocess("");
     }
 
     void compile(const std::string& object) {
         if (language_ == Language::c) return compile_c(object);
-        std::string rewritten;
-        const std::string device = is_cuda() ? preprocess(kDeviceSide, "-E -dI") : "";
-        const std::string host = preprocess("", "-E -dI");
-        const std::string own_folder = own_folder_in(host);
-        try {
-            rewritten = is_cuda() ? rewriter::rewrite_cuda(
-                                        device, host, rewriter_settings(own_folder), &device_lines_)
-                                  : rewriter::rewrite_cpp(host);
-        } catch (const rewriter::SourceError& error) {
-            refuse(error);
-        }
-        if (const std::string header = real_header_in(host); !header.empty()) {
-            refuse(rewriter::SourceError(source_ + ":1: error: the CPU emulator does not support " +
-                                         name_of(header) + ", and cannot use NVIDIA's, " + header));
-        }
-        if (is_cuda()) rewritten += announce_intended_races(device, own_folder);
+        std::string rewritten = rewrite();
+        if (notes_.has_ptx && added_.add_ptx()) rewritten = rewrite();
+        has_cub_ = contains(rewritten, "cub/util_namespace.cuh");
         has_thrust_ = contains(rewritten, "cuda_emu/thrust_system.h");
         const std::string input = tools_.temporary_file("rewritten.ii");
-        write_file(input, as_system_headers(rewritten, own_folder));
+        write_file(input, as_system_headers(rewritten, own_folder_in(rewritten)));
 
         const std::size_t said_before = tools_.messages.size();
-        if (compile_rewritten(input, object, "")) return;
+        if (compile_rewritten(input, object, "")) return refuse_what_was_permitted(object);
         const std::vector<Diagnostic> errors = errors_in(tools_.messages.substr(said_before));
         if (!only_warns_of_device_code(errors)) fail_with(errors, rewritten);
         tools_.messages.erase(said_before);
-        if (!compile_rewritten(input, object, "-w")) throw ToolFailed();
+        if (!compile_rewritten(input, object, "-w")) fail_with({}, rewritten);
     }
 
     // The source and its headers, as make spells them. The emulator's count as the system's.
@@ -113,6 +106,7 @@ class Compilation {
         Words files;
         const std::string own = for_make(tools_.toolkit.include() + "/");
         for (const std::string& file : files_) {
+            if (added_.is_temporary(file)) continue;
             if (job_.headers.has_system_headers || !starts_with(file, own)) files.push_back(file);
         }
         return files;
@@ -136,7 +130,7 @@ class Compilation {
         const bool is_for_debugger =
             job_.is_for_debugger || level == "-O0" || (level.empty() && has_debug_option);
         options_.push_back(is_for_debugger ? "-O0" : is_cuda() ? "-O1" : "-Og");
-        options_.push_back(has_debug_option ? "-g" : "-g1");
+        debug_level_ = has_debug_option ? "-g" : "-g1";
     }
 
     Command with_standard() {
@@ -157,41 +151,65 @@ class Compilation {
         if (exists(rule)) add_prerequisites(read_file(rule), files_);
     }
 
-    // -dI keeps the #include lines, so that a library that is not emulated can be named, where the
-    // compiler would only say that a file is missing.
-    std::string preprocess(const char* side, const char* mode) {  // NOLINT(misc-no-recursion): once
+    std::string rewrite() {
+        const std::string device = is_cuda() ? preprocess(kDeviceSide) : "";
+        const std::string host = preprocess("");
+        const std::string own_folder = own_folder_in(host);
+        if (const std::string header = real_header_in(host); !header.empty()) {
+            refuse(source_ + ":1: error: the CPU emulator does not support " + name_of(header) +
+                   ", and cannot use NVIDIA's, " + header);
+        }
+        try {
+            if (!is_cuda()) return rewriter::rewrite_cpp(host);
+            return rewriter::rewrite_cuda(device, host, rewriter_settings(own_folder), &notes_) +
+                   announce_intended_races(device, own_folder);
+        } catch (const rewriter::SourceError& error) {
+            refuse(error.what());
+        }
+    }
+
+    Command preprocessor(const char* side) {
         const std::string include = tools_.toolkit.include();
-        const std::string rule = tools_.temporary_file("headers");
+        if (added_.has_cccl() && has_old_standard()) standard_ = kLeastStandard;
         Command command = with_standard();
         if (language_ != Language::c) {
-            command.add("-DCUDA_EMU_NVCC").split(hook_macros());
+            command.add("-DCUDA_EMU_NVCC").split(kCcclMacros).split(hook_macros());
             // MinGW has M_PI and its kin only on request.
             if (compiler_.defines("_WIN32")) command.add("-D_USE_MATH_DEFINES=");
             command.add("-include").add(include + "/cuda_emu/library_hooks.h");
         }
         if (is_cuda()) command.split(kNvccMacros).add("-include").add(include + "/cuda_runtime.h");
-        command.add_all(options_)
+        return command.add_all(added_.first_options())
+            .add_all(options_)
             .add("-I" + include)
-            .add_all(thrust_options_)
+            .add_all(added_.last_options())
             .split(side)
             .add("-U_FORTIFY_SOURCE");
-        list_headers_in(rule, command)
-            .split(mode)
-            .add("-x")
-            .add(language_ == Language::c ? "c" : "c++")
-            .add(source_);
+    }
 
-        std::string text;
+    // -dI keeps the #include lines, which show what headers the source needs.
+    std::string preprocess(const char* side, const char* mode = "-E -dI") {
+        const std::string rule = tools_.temporary_file("headers");
         const std::size_t said_before = tools_.messages.size();
-        if (tools_.try_to_run(command, &text) != 0) {
-            if (contains(tools_.messages, "thrust/") && prepare_for_thrust()) {
-                tools_.messages.erase(said_before);
-                return preprocess(side, mode);
-            }
+        std::string text;
+        std::string failure;
+        bool has_failed = false;
+        do {
+            tools_.messages.erase(said_before);
+            Command command = preprocessor(side);
+            list_headers_in(rule, command)
+                .split(mode)
+                .add("-x")
+                .add(language_ == Language::c ? "c" : "c++")
+                .add(source_);
+            has_failed = tools_.try_to_run(command, &text) != 0;
+            failure = has_failed ? tools_.messages.substr(said_before) : "";
+        } while (added_.add_for(text, failure));
+        if (has_failed) {
             try {
-                rewriter::refuse_missing_headers(rewriter::Lexer(text).read(), tools_.messages);
+                added_.refuse_missing_header(text, failure);
             } catch (const rewriter::SourceError& refusal) {
-                refuse(refusal);
+                refuse(refusal.what());
             }
             throw ToolFailed();
         }
@@ -200,13 +218,19 @@ class Compilation {
     }
 
     // What the compiler has said before it is mostly a consequence.
-    [[noreturn]] void refuse(const rewriter::SourceError& error) {
-        tools_.messages.assign(error.what()).append("\n");
+    [[noreturn]] void refuse(const std::string& diagnostic) {
+        tools_.messages = diagnostic + "\n";
         throw ToolFailed();
     }
 
     // Where the compiler misses a name of CUDA's, the emulator says which feature it lacks.
     [[noreturn]] void fail_with(const std::vector<Diagnostic>& errors, const std::string& text) {
+        Words refusals;
+        for (std::size_t i = 0; i < notes_.refusals.size(); ++i) {
+            if (contains(tools_.messages, rewriter::ptx::refusal_mark(i)))
+                add_once(refusals, notes_.refusals[i]);
+        }
+        if (!refusals.empty()) refuse(join(refusals, "\n"));
         const auto has_error = [&](const rewriter::Token& name) {
             return std::any_of(errors.begin(), errors.end(), [&](const Diagnostic& error) {
                 return error.line == name.line && contains(error.text, name.text);
@@ -215,8 +239,9 @@ class Compilation {
         try {
             rewriter::refuse_unsupported_names(rewriter::Lexer(text).read(), has_error);
         } catch (const rewriter::SourceError& refusal) {
-            refuse(refusal);
+            refuse(refusal.what());
         }
+        tools_.messages += added_.notes();
         throw ToolFailed();
     }
 
@@ -228,19 +253,6 @@ class Compilation {
                                          ? ""
                                          : "__attribute__((optimize(\"optimize-sibling-calls\"))) ";
         return {own_folder + "/", {is_relaxed, has_cpp20}, loop_attribute};
-    }
-
-    // Only a program that needs Thrust sees the toolkit's headers, since most of them cannot work
-    // here. Thrust itself needs C++17. False if that has been tried.
-    bool prepare_for_thrust() {
-        if (std::exchange(is_prepared_for_thrust_, true)) return false;
-        if (has_old_standard()) standard_ = kLeastStandard;
-        if (const std::string toolkit = toolkit_with_thrust(job_.thrust_toolkit);
-            !toolkit.empty()) {
-            for (const std::string& folder : header_folders_of(toolkit))
-                thrust_options_.push_back("-idirafter" + folder);
-        }
-        return true;
     }
 
     bool has_old_standard() const {
@@ -262,11 +274,24 @@ class Compilation {
                (fuses() ? " -DCUDA_EMU_FUSES" : "") + (is_trial(job_) ? " -DCUDA_EMU_TRIAL" : "");
     }
 
+    // What g++ forgives for CUB's sake, it does in silence. In other code it stays an error.
+    void refuse_what_was_permitted(const std::string& object) {
+        if (!has_cub_ || has(options_, "-fpermissive") ||
+            !contains(tools_.messages, "-fpermissive"))
+            return;
+        Words lines = split(tools_.messages, '\n');
+        for (std::string& line : lines) {
+            if (contains(line, "-fpermissive")) line = replaced(line, "warning:", "error:");
+        }
+        std::remove(object.c_str());
+        refuse(join(lines, "\n"));
+    }
+
     // nvcc never shows device code to the compiler, so there -Werror has nothing to refuse.
     bool only_warns_of_device_code(const std::vector<Diagnostic>& errors) const {
         const auto is_excused = [&](const Diagnostic& error) {
             return contains(error.text, "[-Werror") &&
-                   std::any_of(device_lines_.begin(), device_lines_.end(),
+                   std::any_of(notes_.device_lines.begin(), notes_.device_lines.end(),
                                [&](const rewriter::DeviceLines& lines) {
                                    return lines.file == error.file && lines.first <= error.line &&
                                           error.line <= lines.last;
@@ -284,6 +309,7 @@ class Compilation {
         command.split(has_old_standard() ? kLeastStandard : standard_)
             .add_all(options_)
             .split(dialect.always)
+            .add(debug_level_)  // after -gdwarf-4, which would raise it
             .split(fuses() ? options_to_fuse(compiler_) : "")
             .split(more);
         if (has_thread_hooks()) {
@@ -294,6 +320,7 @@ class Compilation {
         }
         // Thrust chooses its back end by the type of a null reference.
         if (has_thrust_) command.add("-fno-sanitize=null");
+        if (has_cub_) command.split(dialect.for_cub);
         const bool for_linux = compiler_.defines("__linux__");
         const bool for_windows = compiler_.defines("_WIN32");
         // A hook's call must have the form that inline_cache.h knows.
@@ -331,13 +358,14 @@ class Compilation {
     const Compiler& compiler_;
     const std::string source_;
     const Language language_;
+    AddedHeaders added_;
     Words options_;
     std::string standard_;
-    bool is_prepared_for_thrust_ = false;
-    Words thrust_options_;
+    std::string debug_level_;
     bool has_thrust_ = false;
+    bool has_cub_ = false;
     Words files_;
-    std::vector<rewriter::DeviceLines> device_lines_;
+    rewriter::Notes notes_;
 };
 
 // Writes the object, and the list of its headers if that is wanted.

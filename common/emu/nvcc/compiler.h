@@ -32,6 +32,12 @@ constexpr const char* kNvccMacros =
     "-DCUDA_EMU_REWRITING -D__CUDACC__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 "
     "-D__CUDACC_VER_MINOR__=0 -D__CUDACC_VER_BUILD__=0 -D__CUDA_ARCH_LIST__=900";
 
+// Thrust, CUB and libcu++ would look for NVIDIA's own headers of the first three. The others keep
+// them from declaring different things for the two sides.
+constexpr const char* kCcclMacros =
+    "-DCCCL_DISABLE_NVTX -DCCCL_DISABLE_NVFP6_SUPPORT -DCCCL_DISABLE_NVFP4_SUPPORT "
+    "-DCCCL_DISABLE_RTTI -DCUB_DISABLE_CDP";
+
 struct Dialect {
     const char* version_macro;
     const char* every_step;
@@ -41,6 +47,7 @@ struct Dialect {
     const char* address_hooks_alone;  // added to those where AddressSanitizer itself is not wanted
     const char* align_jumps;
     const char* for_cuda;
+    const char* for_cub;
 };
 
 constexpr Dialect kClang = {
@@ -56,7 +63,7 @@ constexpr Dialect kClang = {
     "-mllvm -asan-guard-against-version-mismatch=0",
     "-mbranches-within-32B-boundaries",
     // A pointer's array is known only once its function is inlined. g++ inlines all of a kernel.
-    "-mllvm -inline-threshold=1000"};
+    "-mllvm -inline-threshold=1000", ""};
 
 constexpr Dialect kGcc = {
     "__GNUC__", "",
@@ -68,7 +75,9 @@ constexpr Dialect kGcc = {
     "--param tsan-instrument-func-entry-exit=0 -fprofile-update=atomic",
     "--param asan-instrumentation-with-call-threshold=0",
     "-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address",
-    "-Wa,-mbranches-within-32B-boundaries", ""};
+    "-Wa,-mbranches-within-32B-boundaries", "",
+    // CUB's classes have such as `using WarpScan = WarpScan<T>`, which only nvcc's front end reads.
+    "-fpermissive"};
 
 // A compiler, known by the macros that it defines.
 struct Compiler {

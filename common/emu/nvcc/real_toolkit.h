@@ -10,12 +10,12 @@
 
 namespace emu {
 
-// The runtime or a header stands in for the first two lines. The emulator refuses the headers of
+// The runtime or a header stands in for the first two lines. The emulator refuses a use of
 // the rest, but many programs link them and never call them.
 inline constexpr const char* kNvidiasLibraries =
     "cuda cudart cudadevrt culibos cublas cublasLt curand "
     "nvToolsExt nvtx3interop "
-    "cufft cufftw cusparse cusolver nvrtc nvjpeg nppc";
+    "cufft cufftw cusparse cusolver nvrtc nvjpeg nppc cudnn nccl nvJitLink";
 
 // For `-lNAME`, and for a path such as lib64/libcudart.so.13.
 inline bool is_nvidias_library(const std::string& word) {

@@ -14,7 +14,7 @@ CUDA_EMU_INLINE void memcpy_async(const Group& group, T* to, const T* from, size
     const size_t odd_bits =
         reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from) | bytes;
     const size_t piece = odd_bits % 16 == 0 ? 16 : odd_bits % 4 == 0 ? 4 : 1;
-    const bool is_in_background = piece > 1 && cuda_emu::is_in_shared_memory(to);
+    const bool is_in_background = piece > 1 && __isShared(to) != 0;
     for (size_t done = group.thread_rank() * piece; done < bytes; done += group.size() * piece) {
         if (is_in_background) {
             __pipeline_memcpy_async(destination + done, source + done, piece);

@@ -32,6 +32,8 @@ enum class AccessKind : unsigned char {
     atomic_update,    // such as a sum, to which every thread adds
     atomic_choice,    // such as a minimum, which may leave the value as it is
     atomic_exchange,  // which needs no earlier value
+    atomic_load,      // as cuda::atomic's. It goes the way of an atomic that changes nothing.
+    atomic_store,
 };
 
 // The hooks do not see the access between these two, and no other thread of the block runs

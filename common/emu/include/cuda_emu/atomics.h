@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "access.h"
+#include "address_spaces.h"
 #include "vectors.h"
 
 namespace cuda_emu {
@@ -36,8 +37,6 @@ T wrapping_sum(T a, T b) {
     }
 }
 
-bool is_shared_memory(const void* address);
-
 inline float flushed(float x) {
     return __builtin_fabsf(x) < __FLT_MIN__ ? __builtin_copysignf(0, x) : x;
 }
@@ -47,7 +46,7 @@ CUDA_EMU_INLINE float add_atomically(float* address, float value, bool block_sco
     const auto plain = +[](float old, float v, float) { return old + v; };
     const auto flushing =
         +[](float old, float v, float) { return flushed(flushed(old) + flushed(v)); };
-    const bool flushes = __builtin_fabsf(value) < 0x1p-100F && !is_shared_memory(address);
+    const bool flushes = __builtin_fabsf(value) < 0x1p-100F && __isShared(address) == 0;
     return atomically<float>(address, value, 0, flushes ? flushing : plain,
                              AccessKind::atomic_update, block_scope);
 }

@@ -8,11 +8,20 @@
 
 namespace cuda_emu {
 
+// To the nearest, toward zero, up and down, as in the names of CUDA's functions.
+enum class Rounding : unsigned char { rn, rz, ru, rd };
+
 template <typename To, typename From>
 CUDA_EMU_INLINE To same_bits(From from) {
     To to;
     __builtin_memcpy(&to, &from, sizeof to);
     return to;
+}
+
+// To the nearest, with a tie going away from zero.
+inline float rounded_to_tf32(float x) {
+    return same_bits<float>((same_bits<unsigned>(x) + (__builtin_isnan(x) ? 0 : 0x1000U)) &
+                            ~0x1FFFU);
 }
 
 // A GPU's conversions stop at the type's limits. NaN gives 0, or in 64 bits the top bit alone.

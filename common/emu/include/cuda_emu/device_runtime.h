@@ -11,7 +11,6 @@
 namespace cuda_emu {
 
 bool in_kernel();
-bool is_in_shared_memory(const void* address);
 
 // Each acts for the running thread of a kernel, which has a last error of its own.
 namespace device_runtime {

@@ -29,6 +29,15 @@ inline unsigned long long __brevll(unsigned long long x) {
     return reversed;
 }
 inline unsigned __brev(unsigned x) { return static_cast<unsigned>(__brevll(x) >> 32U); }
+// The position of the set bit that is `offset` such bits on from `base`, which counts as the first.
+inline unsigned __fns(unsigned mask, unsigned base, int offset) {
+    if (offset == 0) return (mask >> base % 32 & 1U) != 0 ? base : ~0U;
+    const int step = offset > 0 ? 1 : -1;
+    for (unsigned bit = base; bit < 32; bit += static_cast<unsigned>(step)) {
+        if ((mask >> bit & 1U) != 0 && (offset -= step) == 0) return bit;
+    }
+    return ~0U;
+}
 inline unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
     const unsigned long long bytes = static_cast<unsigned long long>(y) << 32U | x;
     unsigned result = 0;

@@ -52,7 +52,10 @@ extern "C" int cudaLaunchDevice(int kernel, int arguments, dim3 grid, dim3 block
 
 namespace cuda_emu {
 
-constexpr bool on_device() { return !__builtin_is_constant_evaluated() && in_kernel(); }
+// As in_kernel(), for the program's code. To that it is a constant, so a kernel can do without the
+// host's side of what it calls.
+__attribute__((const)) bool is_device_side() noexcept;
+constexpr bool on_device() { return !__builtin_is_constant_evaluated() && is_device_side(); }
 
 // For a mistake that a header finds. The message is "THREAD called FUNCTION at SITE, WHAT".
 [[noreturn]] void fail_call(const char* function, CallSite site, const char* what,
@@ -153,18 +156,19 @@ struct Calls<void(Parameters...)> {
 };
 
 // Tells the runtime of a kernel before main begins, since a void* to it shows nothing of its type.
-bool enrol(const void* kernel, unsigned most_threads, Caller caller);
+bool enrol(const void* kernel, unsigned most_threads, Caller caller, bool is_of_library);
 
 // g++ keeps __restrict__ in a type that is put together from a template's parameters, and then
 // finds no kernel of that type.
-template <typename Declared, typename Unrestricted<Declared>::type* Address, unsigned MostThreads>
+template <typename Declared, typename Unrestricted<Declared>::type* Address, unsigned MostThreads,
+          bool IsOfLibrary>
 struct Entry {
     using Signature = typename Unrestricted<Declared>::type;
 
     static constexpr Signature* kAddress = Address;
     static constexpr unsigned kMostThreads = MostThreads;
     static inline const bool is_enrolled =
-        enrol(address_of(Address), MostThreads, Calls<Signature>::call);
+        enrol(address_of(Address), MostThreads, Calls<Signature>::call, IsOfLibrary);
 };
 
 // A kernel's body with its arguments. As on a GPU, they are copied to each thread as plain bytes
@@ -200,6 +204,7 @@ __attribute__((no_sanitize("thread"), noinline)) Body copy_without_hooks(const v
 // in a debugger's backtrace.
 template <typename Self, typename Body>
 __attribute__((flatten)) void run_thread(const void* arguments) {
+    if (!is_device_side()) __builtin_unreachable();
     if constexpr (std::is_trivially_copy_constructible<Body>::value) {
         const Body copy = copy_without_hooks<Body>(arguments);
         Body own = copy;

@@ -8,7 +8,6 @@
 
 namespace cuda_emu {
 
-enum class Rounding : unsigned char { rn, rz, ru, rd };
 enum class Arithmetic : unsigned char { add, multiply, divide, square_root, multiply_add };
 
 // These are in the runtime, where no other thread can run while the CPU's rounding is changed.

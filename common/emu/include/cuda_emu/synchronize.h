@@ -88,6 +88,10 @@ inline void __threadfence_block() { cuda_emu::fence(false); }
 inline void __threadfence_system() { cuda_emu::fence(true); }
 inline void __nanosleep(unsigned /*nanoseconds*/) { cuda_emu::spin(); }
 
+// Kernels of one stream never overlap here.
+inline void cudaGridDependencySynchronize() {}
+inline void cudaTriggerProgrammaticLaunchCompletion() {}
+
 inline unsigned __activemask(cuda_emu::CallSite site = {}) { return cuda_emu::converge(site); }
 inline void __syncwarp(unsigned mask = 0xFFFFFFFF, cuda_emu::CallSite site = {}) {
     cuda_emu::exchange(cuda_emu::Exchange::wait, mask, 0, 0, site);

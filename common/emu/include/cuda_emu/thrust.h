@@ -7,6 +7,8 @@
 
 namespace cuda_emu {
 
+class LibraryCallScope;
+
 // Around work that the host gives to a stream for Thrust. Meanwhile what is found in Thrust's own
 // code is reported at the line that called the algorithm, and the profile counts nothing.
 class ThrustCall {
@@ -23,10 +25,16 @@ class ThrustCall {
 
   private:
     cudaStream_t stream_;
+    LibraryCallScope* scope_;
 };
 
-// Device memory, which in a kernel is from the heap. For the host it throws std::bad_alloc.
-void* allocate_for_thrust(std::size_t bytes);
+enum class ThrustMemory : unsigned char { device, managed, pinned };
+
+// In a kernel it is from the heap. For the host it throws std::bad_alloc.
+void* allocate_for_thrust(std::size_t bytes, ThrustMemory kind);
+inline void* allocate_for_thrust(std::size_t bytes) {
+    return allocate_for_thrust(bytes, ThrustMemory::device);
+}
 void free_for_thrust(void* memory);
 
 }  // namespace cuda_emu

@@ -18,7 +18,10 @@
 CUDA_EMU_C_BEGIN
 
 #define CUDA_EMU_ROW(name, code, text) cudaError##name = (code),
-typedef enum cudaError CUDA_EMU_OF_INT { cudaSuccess = 0, CUDA_EMU_ERRORS(CUDA_EMU_ROW) } cudaError;
+typedef enum cudaError CUDA_EMU_OF_INT {
+    cudaSuccess = 0,
+    CUDA_EMU_ERRORS(CUDA_EMU_ROW) cudaErrorApiFailureBase = 10000
+} cudaError;
 #undef CUDA_EMU_ROW
 typedef cudaError cudaError_t;
 

@@ -44,13 +44,13 @@ typedef union nvtxMessageValue_t {
     nvtxStringHandle_t registered;
 } nvtxMessageValue_t;
 
-typedef struct nvtxEventAttributes_t {
+typedef struct nvtxEventAttributes_v2 {
     uint16_t version, size;
     uint32_t category;
     int32_t colorType;
     uint32_t color;
     int32_t payloadType, reserved0;
-    union {
+    union payload_t {
         uint64_t ullValue;
         int64_t llValue;
         double dValue;

@@ -124,13 +124,31 @@ inline bool starts_function(const Source& source, std::size_t i) {
            (source[i].is("(") && !source[i + 1].is("*") && !source[i - 1].is(")"));
 }
 
+// By how many levels of template arguments this token goes in or out. Those may hold comparisons
+// and shifts, as in `enable_if_t<sizeof(T) < 4>`.
+inline int change_of_angles(const Source& source, std::size_t i) {
+    if (source[i].is(">")) return source.pair(i, ">=") || source.pair(i - 1, "->") ? 0 : -1;
+    const bool follows_name = source[i - 1].kind == Kind::word;
+    return source[i].is("<") && follows_name && !source.pair(i, "<=") && !source.pair(i, "<<") &&
+                   !(source[i + 1].kind == Kind::literal && !source.joined(i) &&
+                     !source.joined(i + 1))
+               ? 1
+               : 0;
+}
+
+// As in `[=] __device__ (int i) {}`.
+inline bool follows_captures(const Source& source, std::size_t keyword) {
+    const std::size_t before = source[keyword - 1].is("__host__") ? keyword - 2 : keyword - 1;
+    return source[before].is("]") && !source[before - 1].is("]");
+}
+
 // Reads the declaration to which the specifier at `keyword` belongs.
 inline Declaration read_declaration(const Source& source, std::size_t keyword) {
     Declaration declaration;
-    const bool lambda = source[keyword - 1].is("]") && !source[keyword - 2].is("]");
+    const bool lambda = follows_captures(source, keyword);
     declaration.first = lambda ? keyword : start_of_declaration(source, keyword);
     std::size_t name = kNone;
-    std::size_t angles = 0;
+    int angles = 0;
     bool in_initializer = false;
     std::size_t i = keyword + 1;
     for (std::size_t steps = 0; !source[i].is(";"); ++steps, i = source.after(i)) {
@@ -141,10 +159,10 @@ inline Declaration read_declaration(const Source& source, std::size_t keyword) {
         }
         if (takes_parentheses(token) && source[i + 1].is("(")) {
             ++i;
+        } else if (angles > 0) {
+            angles += change_of_angles(source, i);
         } else if (token.is("<") && !in_initializer) {
             ++angles;
-        } else if (angles > 0) {
-            angles -= token.is(">") ? 1 : 0;
         } else if (!in_initializer && declaration.names.empty() &&
                    (starts_function(source, i) || (lambda && token.is("{")))) {
             declaration.is_function = true;

@@ -75,9 +75,7 @@ inline void rewrite_device_word(const Outline& outline, std::size_t i, DeviceFun
     const Source& source = outline.source;
     const Token& token = source[i];
     const std::string position = std::to_string(i);  // tells apart two calls on one line
-    if (token.is_any({"asm", "__asm", "__asm__"})) {
-        refuse(token, "inline PTX");
-    } else if (token.is("printf") && calls_library(outline, i)) {
+    if (token.is("printf") && calls_library(outline, i)) {
         redirect_call(source, i, edits);
         edits.insert_after(source[i + 1], position + ", ");
     } else if (token.is_any({"malloc", "free", "clock", "__assert_fail", "__assert_rtn"}) ||

@@ -12,7 +12,8 @@
 namespace rewriter {
 
 inline std::string line_marker(const Token& token) {
-    return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) + "\"\n";
+    return "\n# " + std::to_string(token.line) + " \"" + std::string(token.file) +
+           (token.in_system_file ? "\" 3\n" : "\"\n");
 }
 
 class Edits {

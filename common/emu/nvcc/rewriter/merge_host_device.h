@@ -13,6 +13,7 @@
 #include "declarations.h"
 #include "edits.h"
 #include "lookup.h"
+#include "ptx/statements.h"
 #include "unsupported.h"
 
 namespace rewriter {
@@ -22,8 +23,8 @@ using BodyPlace = std::tuple<std::string_view, std::size_t, std::size_t>;
 
 inline bool opens_function_body(const Source& source, std::size_t i) {
     const Token& before = source[i - 1];
-    if (!source[i].is("{") || source[i].in_system_header) return false;
-    if (before.is_any({"const", "noexcept", "override", "mutable"})) return true;
+    if (!source[i].is("{")) return false;
+    if (before.is_any({"const", "volatile", "&", "noexcept", "override", "mutable"})) return true;
     if (before.is(")")) return !takes_parentheses(source[before.partner - 1]);
     // A trailing return type, or the last of a constructor's initializers.
     for (std::size_t j = start_of_declaration(source, i); j < i; j = source.after(j)) {
@@ -38,8 +39,10 @@ using Bodies = std::map<BodyPlace, std::vector<std::size_t>>;
 inline Bodies outermost_bodies(const Source& source) {
     Bodies bodies;
     BodyPlace last;
+    // Of the system's headers, only Thrust, CUB and libcu++ tell the sides apart.
+    const bool has_cccl = sys::contains(source.text, "nv/target");
     for (std::size_t i = 0; i < source.tokens.size(); ++i) {
-        if (!opens_function_body(source, i)) continue;
+        if ((source[i].in_system_header && !has_cccl) || !opens_function_body(source, i)) continue;
         const auto [file, line, count] = last;
         last = {source[i].file, source[i].line,
                 file == source[i].file && line == source[i].line ? count + 1 : 0};
@@ -97,12 +100,47 @@ inline void pair_twins(const Outline& device, const Outline& host,
     }
 }
 
+// In place of `asm` in the host's body of a function, where it is no PTX.
+inline constexpr std::string_view kHostsAsm = "cuda_emu_hosts_asm";
+
+inline std::string hosts_text(const Source& host, std::size_t first, std::size_t last) {
+    std::string text = line_marker(host[first]);
+    std::size_t copied = host.offset(host[first]);
+    for (std::size_t i = first; i < last; ++i) {
+        if (!ptx::is_asm(host[i])) continue;
+        text.append(host.text, copied, host.offset(host[i]) - copied).append(kHostsAsm);
+        copied = host.offset(host[i]) + host[i].text.size();
+    }
+    return text.append(host.text, copied, host.offset(host[last]) + 1 - copied);
+}
+
+// libcu++ defines some helpers for the host alone. Those that a host's body names go before its
+// function, once.
+inline void add_hosts_helpers(const Outline& device, const Outline& host, std::size_t on_device,
+                              std::size_t on_host, Names& added, Edits& edits) {
+    const Source& source = host.source;
+    for (std::size_t i = on_host; i < source[on_host].partner; ++i) {
+        if (source[i].kind != Kind::word || !device.named(source[i].text).empty()) continue;
+        const Entities& helpers = host.named(source[i].text);
+        const auto is_helper = [&](const Entity& entity) {
+            return entity.body != kNone && !entity.is_member &&
+                   source[entity.name].file == source[on_host].file;
+        };
+        if (!holds_for_all(helpers, is_helper) || !added.insert(source[i].text).second) continue;
+        const Token& start = device.source[start_of_declaration(device.source, on_device)];
+        for (const Entity* helper : helpers)
+            edits.insert_before(
+                start, hosts_text(source, helper->first, helper->last) + line_marker(start));
+    }
+}
+
 inline std::string merge_host_device(const Outline& device_side, const Outline& host_side) {
     const Source& device = device_side.source;
     const Source& host = host_side.source;
     std::map<std::size_t, std::size_t> pairs = paired_bodies(device, host);
     pair_twins(device_side, host_side, pairs);
     Edits edits(device);
+    Names helpers;
     for (const auto& [open, on_host] : pairs) {
         const std::size_t close = device[open].partner;
         const Token& host_open = host[on_host];
@@ -115,11 +153,10 @@ inline std::string merge_host_device(const Outline& device_side, const Outline& 
         if (mentions(device, open, close, "__device__")) {
             refuse(device[open], "__CUDA_ARCH__ in a host function that holds a __device__ lambda");
         }
-        const std::size_t start = host.offset(host_open);
         const std::string host_body =
-            line_marker(host_open) +
-            std::string(host.text.substr(start, host.offset(host[host_open.partner]) + 1 - start)) +
-            line_marker(device[close]);
+            hosts_text(host, on_host, host_open.partner) + line_marker(device[close]);
+        if (host_open.in_system_file)
+            add_hosts_helpers(device_side, host_side, open, on_host, helpers, edits);
         if (callers.device) {
             edits.insert_before(device[open], "{ if (::cuda_emu::on_device()) ");
             edits.insert_after(device[close], " else " + host_body + "}");

@@ -21,15 +21,11 @@ struct Parameter {
 inline std::size_t after_angles(const Source& source, std::size_t first, std::size_t limit) {
     if (source.pair(first, "<<") || source.pair(first, "<=")) return first + 2;
     if (!source[first].is("<")) return source.after(first);
-    std::size_t depth = 0;
-    for (std::size_t i = first; i < std::min(limit, first + kLongestSearch); i = source.after(i)) {
-        if (source.pair(i, "<<") || source.pair(i, "<=") || source.pair(i, "->")) {
-            ++i;
-        } else if (source[i].is("<")) {
-            ++depth;
-        } else if (source[i].is(">") && !source.pair(i, ">=") && --depth == 0) {
-            return i + 1;
-        }
+    int depth = 1;
+    for (std::size_t i = first + 1; i < std::min(limit, first + kLongestSearch);
+         i = source.after(i)) {
+        depth += change_of_angles(source, i);
+        if (depth == 0) return i + 1;
     }
     return first + 1;
 }

@@ -15,6 +15,7 @@
 #include "launches.h"
 #include "lexer.h"
 #include "merge_host_device.h"
+#include "ptx/statements.h"
 #include "recursion.h"
 #include "side_constants.h"
 #include "values.h"
@@ -31,6 +32,8 @@ inline void erase_directives(const Source& source, Edits& edits) {
               "#pragma hd_warning_disable"}) {
             if (starts_with(directive.text, prefix)) edits.replace(directive, "");
         }
+        if (directive.in_system_file && starts_with(directive.text, "#pragma GCC unroll"))
+            edits.replace(directive, "");
     }
 }
 
@@ -39,6 +42,13 @@ struct DeviceLines {
     std::string file;
     std::size_t first;
     std::size_t last;
+};
+
+// What nvcc needs in order to judge the compiler's messages.
+struct Notes {
+    std::vector<DeviceLines> device_lines;
+    std::vector<std::string> refusals;  // see ptx/statements.h
+    bool has_ptx = false;
 };
 
 struct Settings {
@@ -50,7 +60,7 @@ struct Settings {
 class Rewriter {
   public:
     explicit Rewriter(const Outline& outline)
-        : outline_(outline), source_(outline.source), edits_(source_) {}
+        : outline_(outline), source_(outline.source), edits_(source_), asm_(outline, edits_) {}
 
     std::string rewrite(const Settings& settings) {
         erase_directives(source_, edits_);
@@ -74,14 +84,16 @@ class Rewriter {
         return edits_.apply();
     }
 
-    std::vector<DeviceLines> device_lines() const {
-        std::vector<DeviceLines> lines;
+    Notes notes() const {
+        Notes notes = {{}, asm_.refusals, asm_.has_ptx};
         for (const DeviceFunction& function : functions_) {
             const Token& name = source_[function.parameters - 1];
-            if (!function.also_on_host)
-                lines.push_back({std::string(name.file), name.line, source_[function.end].line});
+            if (!function.also_on_host) {
+                notes.device_lines.push_back(
+                    {std::string(name.file), name.line, source_[function.end].line});
+            }
         }
-        return lines;
+        return notes;
     }
 
   private:
@@ -100,6 +112,13 @@ class Rewriter {
             if (!source_[i + 1].is("("))
                 fail(token, "__launch_bounds__ needs a number of threads in parentheses");
             edits_.erase(i, source_.after(i + 1));
+        } else if (token.is_any({"struct", "class"}) && source_[i - 1].is(">") &&
+                   source_.pair(i + 1, "::")) {
+            edits_.erase(i + 1, i + 3);  // g++ takes no `template <> struct ::name<T>`
+        } else if (token.is(kHostsAsm)) {
+            edits_.replace(token, "__asm__");
+        } else if (ptx::is_asm(source_[i - 1])) {
+            return;  // its `volatile` is no type's
         } else if (token.is("volatile") || volatile_types_.count(token.text) != 0) {
             if (!token.in_system_header && !note_volatile_type(source_, i, volatile_types_))
                 note_volatile_names(source_, i,
@@ -119,6 +138,11 @@ class Rewriter {
                 let_others_run(source_, i, function.volatile_names, volatile_names_, edits_);
             return;
         }
+        if (ptx::is_asm(source_[i])) {
+            function.traits.may_wait |=
+                asm_.rewrite(i, source_[function.end].partner, function.also_on_host);
+            return;
+        }
         if (source_[i].is("static") && i >= declared_until_) declare_static(i, function);
         rewrite_device_word(outline_, i, function, edits_);
     }
@@ -127,6 +151,9 @@ class Rewriter {
         const Declaration declaration = read_declaration(source_, keyword);
         declared_until_ = declaration.end;
         if (!declaration.is_function) {
+            // A library's constants and tags are for both sides, and need no checks.
+            if (source_[keyword].in_system_file && has_specifier(source_, declaration, "constexpr"))
+                return;
             rewrite_variables(source_, declaration, keyword, function_ != nullptr, volatile_types_,
                               edits_);
         } else if (source_[declaration.end].is("{") && !function_) {
@@ -155,6 +182,7 @@ class Rewriter {
         function.parameters = declaration.parameters;
         if (!can_be_marked(source_, declaration)) function.unmarked_until = function.end;
         function.also_on_host = has_specifier(source_, declaration, "__host__");
+        if (source_[declaration.end].in_system_file) enter_library_function(declaration, keyword);
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
         if (source_[name].is(">")) name = name_before_angles(source_, name);
@@ -162,6 +190,19 @@ class Rewriter {
             fail(source_[keyword], "this kernel has no name");
         function.kernel_name = source_[name].text;
         wrap_kernel(source_, declaration, keyword, name, edits_);
+    }
+
+    // Marks and checks of alignment would triple the time that CUB takes to compile, and it needs
+    // neither: its loops are the same for all lanes, and it tests its pointers itself.
+    void enter_library_function(const Declaration& declaration, std::size_t keyword) {
+        function_->unmarked_until = function_->end;
+        if (!follows_captures(source_, keyword))
+            edits_.replace(source_[keyword], "__attribute__((no_sanitize(\"alignment\")))");
+        // CUB reaches every TempStorage through this one function.
+        if (source_[declaration.parameters - 1].is("Alias")) {
+            edits_.insert_after(source_[declaration.end],
+                                " ::cuda_emu::declare_scratch(this, sizeof *this);");
+        }
     }
 
     // A function has the traits of those that it names, wherever in the file they are defined.
@@ -188,6 +229,7 @@ class Rewriter {
     const Outline& outline_;
     const Source& source_;
     Edits edits_;
+    ptx::AsmRewriter asm_;
     std::vector<DeviceFunction> functions_;
     DeviceFunction* function_ = nullptr;  // the last of those, while it is being read
     Names constants_;
@@ -204,7 +246,6 @@ inline std::string join_sides(const Outline& device, std::string_view host_text,
         return std::string(host_text);
     }
     const Source host_source = parse(host_text);
-    refuse_unsupported_headers(host_source);
     const Outline host(host_source, settings.own_headers);
     refuse_wrong_sides(device, host, settings.constexpr_rules);
     refuse_side_constants(device, host);
@@ -213,16 +254,14 @@ inline std::string join_sides(const Outline& device, std::string_view host_text,
 
 // For a .cu file, preprocessed for each side. Throws SourceError.
 inline std::string rewrite_cuda(std::string_view device_text, std::string_view host_text,
-                                const Settings& settings = {},
-                                std::vector<DeviceLines>* device_lines = nullptr) {
+                                const Settings& settings = {}, Notes* notes = nullptr) {
     const auto rewrite = [&](const Outline& outline) {
         Rewriter rewriter(outline);
         std::string text = rewriter.rewrite(settings);
-        if (device_lines != nullptr) *device_lines = rewriter.device_lines();
+        if (notes != nullptr) *notes = rewriter.notes();
         return text;
     };
     const Source device_source = parse(device_text);
-    refuse_unsupported_headers(device_source);
     const Outline device(device_source, settings.own_headers);
     const std::string joined = join_sides(device, host_text, settings);
     if (joined == device_text) return rewrite(device);
@@ -233,7 +272,6 @@ inline std::string rewrite_cuda(std::string_view device_text, std::string_view h
 // For a C++ file, which may call the runtime but has no CUDA syntax.
 inline std::string rewrite_cpp(std::string_view text) {
     const Source source = Lexer(text).read();
-    refuse_unsupported_headers(source);
     Edits edits(source);
     erase_directives(source, edits);
     return edits.apply();

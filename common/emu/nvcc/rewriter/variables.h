@@ -119,6 +119,19 @@ inline void leave_gap(const Source& source, const Declaration& declaration, std:
     edits.insert_before(source[end_of_declarator(source, declaration, name)], gaps);
 }
 
+// In `__shared__ alignas(16) int tile[4]` it would come to stand after `static`, where C++ allows
+// none. Returns it, for the place after the name.
+inline std::string take_alignment(const Source& source, const Declaration& declaration,
+                                  Edits& edits) {
+    std::string alignment;
+    for (std::size_t i = declaration.first; i < declaration.names.front(); i = source.after(i)) {
+        if (!source[i].is("alignas")) continue;
+        alignment += " " + source.spelling(i, source.after(i + 1));
+        edits.erase(i, source.after(i + 1));
+    }
+    return alignment;
+}
+
 inline const char* space_of(const Source& source, const Declaration& declaration) {
     return has_specifier(source, declaration, "__shared__")     ? "shared"
            : has_specifier(source, declaration, "__managed__")  ? "managed"
@@ -131,6 +144,7 @@ inline void rewrite_variables(const Source& source, const Declaration& declarati
                               Edits& edits) {
     if (declaration.names.empty()) fail(source[keyword], "this declaration names nothing");
     const bool shared = has_specifier(source, declaration, "__shared__");
+    const std::string alignment = shared ? take_alignment(source, declaration, edits) : "";
     if (shared && in_function) begin_declaration(source, declaration, edits);
     if (has_specifier(source, declaration, "extern")) {
         if (shared) rewrite_dynamic_shared(source, declaration, in_function, edits);
@@ -150,7 +164,7 @@ inline void rewrite_variables(const Source& source, const Declaration& declarati
     for (const std::size_t index : declaration.names) {
         const std::string unique = "cuda_emu_" + std::to_string(index);
         // A GPU aligns shared arrays generously, and programs rely on it.
-        if (shared) edits.insert_after(source[index], " alignas(128)");
+        if (shared) edits.insert_after(source[index], " alignas(128)" + alignment);
         leave_gap(source, declaration, index, edits);
         if (!in_function) added += " static const bool " + unique + " __attribute__((unused)) =";
         added += announcement(source[index], space_of(source, declaration));

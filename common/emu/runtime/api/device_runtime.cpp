@@ -122,12 +122,6 @@ void fill_by_kernel(const void* arguments) {
 
 }  // namespace
 
-bool is_in_shared_memory(const void* address) {
-    Worker* worker = running_worker;
-    const HooksOff off;
-    return worker != nullptr && shared_variable_at(*worker, address) != nullptr;
-}
-
 void launch_from_kernel(const Kernel& kernel, const Launch& launch) {
     const OrderedCall call;
     Worker& worker = call.worker;

@@ -66,9 +66,10 @@ int active_blocks(const void* kernel, int threads, std::size_t shared_bytes) {
 
 }  // namespace
 
-bool cuda_emu::enrol(const void* kernel, unsigned most_threads, Caller caller) {
+bool cuda_emu::enrol(const void* kernel, unsigned most_threads, Caller caller, bool is_of_library) {
     const RuntimeLock locked;
-    singleton<Kernels>().functions[kernel] = {std::min(most_threads, kMostThreads), caller};
+    singleton<Kernels>().functions[kernel] = {std::min(most_threads, kMostThreads), caller,
+                                              is_of_library};
     return true;
 }
 
@@ -152,9 +153,11 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
         const Function function = function_at(kernel);
         require(function.caller != nullptr, kernel == nullptr ? cudaErrorInvalidDeviceFunction
                                                               : cudaErrorInvalidResourceHandle);
-        note_once(
-            "cudaFuncGetAttributes gives 0 for a kernel's registers and for its "
-            "constant and local memory, which only nvcc knows.");
+        if (!function.is_of_library) {
+            note_once(
+                "cudaFuncGetAttributes gives 0 for a kernel's registers and for its "
+                "constant and local memory, which only nvcc knows.");
+        }
         *attributes = {};
         attributes->sharedSizeBytes = static_shared_bytes(kernel);
         attributes->maxThreadsPerBlock = static_cast<int>(function.most_threads);
@@ -172,7 +175,8 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute which, in
         if (which == cudaFuncAttributeMaxDynamicSharedMemorySize) {
             const auto bytes = static_cast<std::size_t>(value);
             require(bytes <= left_by_static(kernel, cudaDevAttrMaxSharedMemoryPerBlockOptin));
-            doubt_if_too_much_for_common_cards(static_shared_bytes(kernel) + bytes);
+            if (!function_at(kernel).is_of_library)
+                doubt_if_too_much_for_common_cards(static_shared_bytes(kernel) + bytes);
             wishes.most_dynamic_bytes = value;
         } else if (which == cudaFuncAttributePreferredSharedMemoryCarveout) {
             require(value >= cudaSharedmemCarveoutDefault &&

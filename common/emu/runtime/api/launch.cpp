@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <utility>
 
 #include "../../include/cuda_emu/library.h"
+#include "../base/library_caller.h"
 #include "../base/source_lines.h"
+#include "../base/system.h"
 #include "memset_values.h"
 
 namespace cuda_emu {
@@ -73,6 +76,9 @@ void enqueue_kernel(Grid grid, cudaStream_t handle, CallSite site) {
                        cudaErrorInvalidResourceHandle);
     }
     check_memset_uses(grid);
+    grid.is_of_library = function_at(grid.function).is_of_library;
+    std::optional<LibraryCallScope> library_call;
+    if (grid.is_of_library) library_call.emplace().caller.stack = call_stack();
     StreamWork work;
     work.name = grid.name;
     work.launch = site;

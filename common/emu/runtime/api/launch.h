@@ -17,6 +17,7 @@ inline std::size_t limit(cudaDeviceAttr which) {
 struct Function {
     unsigned most_threads = kMostThreads;
     Caller caller = nullptr;  // null if it is no kernel
+    bool is_of_library = false;
 };
 Function function_at(const void* kernel);
 void forget_kernels_in(const Span& library);

@@ -23,15 +23,14 @@ void require_success_for_thrust(cudaError_t status) {
 
 ThrustCall::ThrustCall(cudaStream_t stream, Work work) : stream_(stream) {
     const RuntimeLock locked;
-    latest_library_caller = own_library_caller = new LibraryCaller;
-    own_library_caller->may_copy_padding = work == Work::copy_of_structs;
-    if (work == Work::kernel) own_library_caller->stack = call_stack();
+    scope_ = new LibraryCallScope;
+    scope_->caller.may_copy_padding = work == Work::copy_of_structs;
+    if (work == Work::kernel) scope_->caller.stack = call_stack();
 }
 
 ThrustCall::~ThrustCall() {
     const RuntimeLock locked;
-    if (latest_library_caller == own_library_caller) latest_library_caller = nullptr;
-    delete std::exchange(own_library_caller, nullptr);
+    delete scope_;
 }
 
 void ThrustCall::finish(cudaError_t status) const {
@@ -39,10 +38,12 @@ void ThrustCall::finish(cudaError_t status) const {
     require_success_for_thrust(cudaStreamSynchronize(stream_));
 }
 
-void* allocate_for_thrust(std::size_t bytes) {
+void* allocate_for_thrust(std::size_t bytes, ThrustMemory kind) {
     if (in_kernel()) return cuda_emu_malloc(bytes);
     void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
+    const cudaError_t status = kind == ThrustMemory::managed  ? cudaMallocManaged(&memory, bytes)
+                               : kind == ThrustMemory::pinned ? cudaMallocHost(&memory, bytes)
+                                                              : cudaMalloc(&memory, bytes);
     if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
     require_success_for_thrust(status);
     const RuntimeLock locked;

@@ -1,8 +1,9 @@
-// A call of a library that runs kernels of its own, as Thrust does. Their code, and their threads'
-// stacks, may have no line of the user's, so the line of that call stands in.
+// A call of a library that runs kernels of its own, as Thrust and CUB do. Their code, and their
+// threads' stacks, may have no line of the user's, so the line of that call stands in.
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace cuda_emu {
@@ -20,5 +21,24 @@ inline LibraryCaller* latest_library_caller = nullptr;
 inline LibraryCaller* running_library_caller() {
     return own_library_caller != nullptr ? own_library_caller : latest_library_caller;
 }
+
+// It is made and destroyed under the runtime lock.
+class LibraryCallScope {
+  public:
+    LibraryCallScope() : outer_(std::exchange(own_library_caller, &caller)) {
+        latest_library_caller = &caller;
+    }
+    LibraryCallScope(const LibraryCallScope&) = delete;
+    LibraryCallScope& operator=(const LibraryCallScope&) = delete;
+    ~LibraryCallScope() {
+        if (latest_library_caller == &caller) latest_library_caller = outer_;
+        own_library_caller = outer_;
+    }
+
+    LibraryCaller caller;
+
+  private:
+    LibraryCaller* outer_;
+};
 
 }  // namespace cuda_emu

@@ -80,17 +80,6 @@ std::vector<std::vector<std::string>> look_up_lines(
     return places;
 }
 
-bool is_users(const std::string& place) {
-    for (const char* library :
-         {"/emu/include/", "/emulator/include/", "/include/cuda_emu/", "/include/thrust/",
-          "/include/cuda/", "/include/cccl/", "/emu/runtime/", "/include/c++/", "/usr/include/",
-          "/libsanitizer/", "helper_math.h:", "/libstdc++-v3/", "mingw32/include/",
-          "/mingw-w64/include/", "/mingw-w64-crt/"}) {
-        if (place.find(library) != std::string::npos) return false;
-    }
-    return true;
-}
-
 // A line table has whole paths, where the compiler's own messages start from the project's folder.
 std::string shortened(std::string place) {
     for (const std::string& start : {working_folder() + "/", std::string("./")}) {
@@ -134,6 +123,17 @@ std::string or_library_caller(const std::string& line) {
 
 }  // namespace
 
+bool is_users(std::string_view place) {
+    for (const char* library :
+         {"/emu/include/", "/emulator/include/", "/include/cuda_emu/", "/include/thrust/",
+          "/include/cub/", "/cub/cub/", "/thrust/thrust/", "/include/cuda/", "/include/cccl/",
+          "/emu/runtime/", "/include/c++/", "/usr/include/", "/libsanitizer/", "helper_math.h:",
+          "/libstdc++-v3/", "mingw32/include/", "/mingw-w64/include/", "/mingw-w64-crt/"}) {
+        if (place.find(library) != std::string_view::npos) return false;
+    }
+    return true;
+}
+
 void add_users_code(const void* address) {
     const char* start = shared_library_at(address).begin;
     UsersModules& users = singleton<UsersModules>();
@@ -146,6 +146,17 @@ void forget_lines() { singleton<KnownLines>().by_address.clear(); }
 std::string text_of(const CallSite& site) {
     if (site.file == nullptr) return "an unknown line";
     return or_library_caller(shortened(with_slashes(format("%s:%d", site.file, site.line))));
+}
+
+std::string running_text_of(const CallSite& site) {
+    const std::string line = text_of(site);
+    const std::string caller = is_users(line) ? "" : current_line();
+    return caller.empty() ? line : caller;
+}
+
+std::string text_of(const CallSite& site, const void* return_address) {
+    const std::string line = text_of(site);
+    return is_users(line) || is_in_library(return_address) ? line : line_of(return_address);
 }
 
 void learn_lines(const std::vector<const void*>& return_addresses) {
@@ -164,6 +175,11 @@ const std::string& line_of(const void* return_address) {
     if (line.empty()) learn_lines({return_address});
     const std::string* stand_in = stand_in_for(line);
     return stand_in != nullptr ? *stand_in : line;
+}
+
+bool is_in_library(const void* return_address) {
+    line_of(return_address);
+    return !is_users(singleton<KnownLines>().by_address[return_address]);
 }
 
 std::string current_line() { return or_library_caller(innermost_users_line(call_stack())); }

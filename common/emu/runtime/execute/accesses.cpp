@@ -118,6 +118,7 @@ void end_atomic(bool block_scope) {
     const Access atomic = worker->store;
     tell_of_store(*worker);
     if (worker->store.changed) return;
+    worker->slice.has_atomic_load |= atomic.kind == AccessKind::atomic_load;
     count_poll(*worker, atomic);
     spin();
 }

@@ -130,14 +130,6 @@ void check_shift(const OperationCheck& check, std::uint64_t value, std::uint64_t
 
 }  // namespace
 
-bool is_shared_memory(const void* address) {
-    Worker* worker = running_worker;
-    if (worker == nullptr) return false;
-    const HooksOff off;
-    const Region* region = worker->shared.nearest(address);
-    return region != nullptr && region->span.holds(address);
-}
-
 float printable(float x) { return std::isnan(x) && running_worker != nullptr ? std::fabs(x) : x; }
 
 // Not std::fma for floats: the linker may choose the program's copy of that, which calls this.

@@ -1,5 +1,6 @@
 // The functions that the compiler calls before each load and store. nvcc/compiler.h asks for
 // ThreadSanitizer's calls, and these answer them in its place.
+#include <algorithm>
 #include <cstdint>
 #include <mutex>
 
@@ -204,7 +205,9 @@ struct AlignmentCheck {
 };
 
 void cuda_emu_hook_misaligned(const AlignmentCheck* failed, const void* address) {
+    constexpr unsigned char kBitsOfWidestAccess = 4;  // whatever more a type may ask for
+    const unsigned bits = std::min(failed->alignment_bits, kBitsOfWidestAccess);
     if (cuda_emu::Worker* worker = cuda_emu::running_worker)
-        cuda_emu::require_alignment(*worker, address, std::size_t{1} << failed->alignment_bits);
+        cuda_emu::require_alignment(*worker, address, std::size_t{1} << bits);
 }
 }

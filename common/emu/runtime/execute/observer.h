@@ -131,6 +131,8 @@ void observe_barrier(Worker& worker);
 
 void observe_warp_sync(unsigned warp, unsigned lanes, bool is_shuffle);
 void observe_tile_sync(unsigned first_warp, unsigned end_warp);
+void observe_named_arrival(unsigned id, unsigned warp);
+void observe_named_barrier(const Worker& worker, unsigned id, unsigned waiting_warps);
 // These threads have shuffled or voted, and their values are in the worker.
 void observe_exchange(const Worker& worker, unsigned warp, unsigned lanes);
 void observe_tile_exchange(const Worker& worker, unsigned first_thread, unsigned size);

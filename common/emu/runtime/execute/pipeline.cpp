@@ -1,8 +1,10 @@
 #include "pipeline.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "../../include/cuda_emu/device_library.h"
+#include "../../include/cuda_emu/ptx/runtime.h"
 #include "../base/findings.h"
 #include "../base/settings.h"
 #include "../base/source_lines.h"
@@ -11,55 +13,133 @@
 
 namespace cuda_emu {
 
+namespace {
+
+std::uintptr_t chunk_of(const Access& access) {
+    return reinterpret_cast<std::uintptr_t>(access.address) / 16;
+}
+
+}  // namespace
+
+Pipeline::Queue& Pipeline::queue_of(const Worker& worker) {
+    queues_.resize(kMostThreads);
+    Queue& queue = queues_[worker.running];
+    if (std::exchange(queue.block, worker.serial) != worker.serial)
+        queue.committed_groups = queue.ended_groups = 0;
+    return queue;
+}
+
 void Pipeline::begin(Worker& worker, const Access& destination, const void* from,
                      std::size_t zeros) {
-    Copy copy = {destination, {}, 0};
+    Queue& queue = queue_of(worker);
+    Copy copy = {destination, {}, queue.committed_groups};
     if (zeros < destination.bytes) std::memcpy(copy.bytes, from, destination.bytes - zeros);
     if (worker.reversed) std::memcpy(destination.address, copy.bytes, destination.bytes);
+    if (worker.batch.check_level == CheckLevel::full)
+        owners_[chunk_of(destination)] = worker.running;
     finish_store(worker);
-    pending_.resize(kMostThreads);
-    pending_[worker.running].push_back(copy);
+    queue.copies.push_back(copy);
     ++count_;
 }
 
 void Pipeline::commit(const Worker& worker) {
-    if (!is_used()) return;
-    for (Copy& copy : pending_[worker.running]) ++copy.later_commits;
-}
-
-void Pipeline::wait(const Worker& worker, std::size_t fewest_later_commits) {
-    if (!is_used()) return;
     const HooksOff off;
-    std::vector<Copy>& copies = pending_[worker.running];
-    auto done = copies.begin();
-    for (; done != copies.end() && done->later_commits >= fewest_later_commits; ++done) {
-        Access& to = done->destination;
-        to.changed = std::memcmp(to.address, done->bytes, to.bytes) != 0;
-        std::memcpy(to.address, done->bytes, to.bytes);
-        observe_store(worker, to);
-    }
-    count_ -= static_cast<std::size_t>(done - copies.begin());
-    copies.erase(copies.begin(), done);
+    ++queue_of(worker).committed_groups;
 }
 
-void Pipeline::check(const Worker& worker, const Access& access) const {
-    if (access.region->space != Space::shared) return;
-    for (const Copy& copy : pending_[worker.running]) {
-        if (!copy.destination.span().overlaps(access.span()) || !checks_order()) continue;
+void Pipeline::make(const Worker& worker, Copy& copy) {
+    if (copy.barrier != nullptr) return;
+    Access& to = copy.destination;
+    to.changed = std::memcmp(to.address, copy.bytes, to.bytes) != 0;
+    std::memcpy(to.address, copy.bytes, to.bytes);
+    // It would be reported again, as a race that a barrier could cure.
+    if (!copy.is_reported) observe_store(worker, to);
+}
+
+void Pipeline::wait(const Worker& worker, std::size_t groups_left) {
+    const HooksOff off;
+    Queue& queue = queue_of(worker);
+    const std::size_t end = queue.committed_groups - std::min(queue.committed_groups, groups_left);
+    queue.ended_groups = std::max(queue.ended_groups, end);
+    auto done = queue.copies.begin();
+    for (; done != queue.copies.end() && done->group < end; ++done) make(worker, *done);
+    count_ -= static_cast<std::size_t>(done - queue.copies.begin());
+    queue.copies.erase(queue.copies.begin(), done);
+}
+
+void Pipeline::forget_last_block() {
+    for (Queue& queue : queues_) queue.copies.clear();
+    count_ = handed_over_ = 0;
+}
+
+void Pipeline::hand_to(const Worker& worker, const void* barrier) {
+    const HooksOff off;
+    for (Copy& copy : queue_of(worker).copies) {
+        if (copy.barrier != nullptr) continue;
+        make(worker, copy);
+        copy.barrier = barrier;
+        ++handed_over_;
+    }
+}
+
+void Pipeline::end_phase(const void* barrier) {
+    const HooksOff off;
+    const auto is_its = [&](const Copy& copy) { return copy.barrier == barrier; };
+    for (auto queue = queues_.begin(); handed_over_ > 0 && queue != queues_.end(); ++queue) {
+        std::vector<Copy>& copies = queue->copies;
+        const auto kept_end = std::remove_if(copies.begin(), copies.end(), is_its);
+        const auto ended = static_cast<std::size_t>(copies.end() - kept_end);
+        count_ -= ended;
+        handed_over_ -= ended;
+        copies.erase(kept_end, copies.end());
+    }
+}
+
+void Pipeline::check_against(const Worker& worker, const Access& access, unsigned owner) {
+    const bool is_own = owner == worker.running;
+    for (Copy& copy : queues_[owner].copies) {
+        if (!copy.destination.span().overlaps(access.span())) continue;
+        // This thread has waited for such a group, so the other will too. What is missing is then a
+        // barrier after the wait, which the check for races names.
+        if (!is_own && copy.barrier == nullptr && queue_of(worker).ended_groups > copy.group)
+            continue;
+        copy.is_reported = true;
         const std::string& line = line_of(access.code);
         const std::string& begun = line_of(copy.destination.code);
+        const std::string whose =
+            is_own ? "its own copy" : "the copy of " + thread_text(worker.grid->threads, owner);
         report({kMissingWait,
                 true,
                 {line, begun},
                 running_thread_text(worker) + (stores(access.kind) ? " writes " : " reads ") +
                     element_text(access.address, access.bytes, *access.region) + " at " + line +
-                    ", before its own copy there, begun at " + begun + ", is sure to have ended",
-                "Call __pipeline_commit() and __pipeline_wait_prior() first. For a group's "
-                "memcpy_async, call wait(group).",
+                    ", before " + whose + " there, begun at " + begun + ", is sure to have ended",
+                copy.barrier != nullptr
+                    ? "Wait for the copy's barrier or pipeline first, with arrive_and_wait() or "
+                      "consumer_wait()."
+                    : "Call __pipeline_commit() and __pipeline_wait_prior() first, which in PTX "
+                      "are cp.async.commit_group and cp.async.wait_group, and then "
+                      "__syncthreads() if other threads use the data. For a group's memcpy_async "
+                      "call wait(group), and for a cuda::pipeline consumer_wait().",
                 1,
                 worker.grid->name});
     }
 }
+
+void Pipeline::check(const Worker& worker, const Access& access) {
+    if (access.region->space != Space::shared || !checks_order()) return;
+    check_against(worker, access, worker.running);
+    const auto owner = owners_.find(chunk_of(access));
+    if (owner != owners_.end() && owner->second != worker.running)
+        check_against(worker, access, owner->second);
+}
+
+void hand_copies_to(const void* barrier) {
+    finish_store(*running_worker);
+    running_worker->pipeline.hand_to(*running_worker, barrier);
+}
+
+void end_copies_of(const void* barrier) { running_worker->pipeline.end_phase(barrier); }
 
 void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t zeros) {
     if (running_worker == nullptr) stop(kBadCall, "host code called __pipeline_memcpy_async");
@@ -77,8 +157,8 @@ void pipeline_copy(void* to, const void* from, std::size_t bytes, std::size_t ze
     if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes || worker.store.bytes == 0) {
         fail_kernel(worker, kBadCall,
                     running_thread_text(worker) +
-                        ": __pipeline_memcpy_async copies 4, 8 or 16 bytes to shared memory, and "
-                        "zeroes no more than that",
+                        ": __pipeline_memcpy_async and cp.async copy 4, 8 or 16 bytes to shared "
+                        "memory, and zero no more than that",
                     cudaErrorIllegalInstruction);
     }
     worker.pipeline.begin(worker, worker.store, from, zeros);
@@ -94,5 +174,5 @@ void __pipeline_wait_prior(size_t groups) {
     cuda_emu::Worker* worker = cuda_emu::running_worker;
     if (worker == nullptr) return;
     cuda_emu::finish_store(*worker);
-    worker->pipeline.wait(*worker, groups + 1);
+    worker->pipeline.wait(*worker, groups);
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "../../include/cuda_emu/ptx/runtime.h"
 #include "../base/findings.h"
 #include "../base/source_lines.h"
 #include "accesses.h"
@@ -33,10 +34,10 @@ bool same_place(const CallSite& a, const CallSite& b) {
            (a.file == b.file || std::strcmp(a.file, b.file) == 0);
 }
 
-// Only a note, since correct code may ask for such a value and then drop it.
+// Only a note, since correct code may ask for such a value and then drop it, as CUB does.
 __attribute__((noinline)) std::uint64_t read_absent_lane(Worker& worker, const Thread& reader) {
     thread_local CallSite last(0, "", 0);
-    if (!same_place(std::exchange(last, reader.site), reader.site)) {
+    if (!same_place(std::exchange(last, reader.site), reader.site) && is_users(reader.site.file)) {
         const HooksOff off;
         await_earlier_blocks(worker);
         const std::string line = text_of(reader.site);
@@ -106,22 +107,26 @@ void fail_call(const char* function, CallSite site, const char* what, cudaError_
     const HooksOff off;
     fail_kernel(worker, kBadCall,
                 format("%s called %s at %s, %s", running_thread_text(worker).c_str(), function,
-                       text_of(site).c_str(), what),
+                       running_text_of(site).c_str(), what),
                 fault);
 }
 
-void arrive_at_barrier(const char* file, int line, int position) {
+void arrive_at_barrier(const char* file, int line, int position, const void* code) {
     const CallSite site(position, file, line);
     Worker& own = arrive_at(site);
-    if (own.barrier_site.file == nullptr) own.barrier_site = site;
-    if (!same_place(site, own.barrier_site)) {
+    if (own.barrier_site.file == nullptr) {
+        own.barrier_site = site;
+        own.barrier_code = code;
+    }
+    if (position != kAnyBarrier && own.barrier_site.position != kAnyBarrier &&
+        !same_place(site, own.barrier_site)) {
         const HooksOff off;
         fail_kernel(
             own, kDeadlock,
             format("%s waits at the barrier at %s, but other threads wait at a different "
                    "barrier, at %s: all threads of a block must reach the same __syncthreads",
-                   running_thread_text(own).c_str(), text_of(site).c_str(),
-                   text_of(own.barrier_site).c_str()),
+                   running_thread_text(own).c_str(), running_text_of(site).c_str(),
+                   text_of(own.barrier_site, own.barrier_code).c_str()),
             cudaErrorLaunchFailure);
     }
     wait(own);
@@ -201,11 +206,13 @@ std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsign
     const unsigned lane = worker.running % kWarpLanes;
     if ((mask >> lane & 1U) == 0) {
         const HooksOff off;
-        fail_kernel(worker, kBadCall,
-                    format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
-                           running_thread_text(worker).c_str(), lane, mask, text_of(site).c_str()),
-                    cudaErrorIllegalInstruction);
+        fail_kernel(
+            worker, kBadCall,
+            format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
+                   running_thread_text(worker).c_str(), lane, mask, running_text_of(site).c_str()),
+            cudaErrorIllegalInstruction);
     }
+    thread.code = __builtin_return_address(0);
     thread.exchange = kind;
     thread.mask = mask;
     thread.value = value;

@@ -5,7 +5,8 @@
 
 namespace cuda_emu {
 
-__attribute__((noinline)) void arrive_at_barrier(const char* file, int line, int position);
+__attribute__((noinline)) void arrive_at_barrier(const char* file, int line, int position,
+                                                 const void* code);
 void finish_exchanges(Worker& worker, unsigned warp);
 void release_earliest_converging(Worker& worker, unsigned warp);
 void release_barrier(Worker& worker);

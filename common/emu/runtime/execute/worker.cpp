@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include <algorithm>
 #include <chrono>
 
 #include "../../include/cuda_emu/control_flow.h"
@@ -48,6 +49,9 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
             lanes[absent].exchange != waiter.exchange)
             break;
     }
+    const std::string other = (warp.exchanging >> absent & 1U) != 0
+                                  ? text_of(lanes[absent].site, lanes[absent].code)
+                                  : text_of(worker.barrier_site, worker.barrier_code);
     fail_kernel(
         worker, kDeadlock,
         format(
@@ -55,10 +59,7 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
             running_block_text(worker).c_str(),
             thread_text(worker.grid->threads, warp_number * kWarpLanes + lowest(warp.exchanging))
                 .c_str(),
-            text_of(waiter.site).c_str(), waiter.mask, absent,
-            text_of((warp.exchanging >> absent & 1U) != 0 ? lanes[absent].site
-                                                          : worker.barrier_site)
-                .c_str()),
+            text_of(waiter.site, waiter.code).c_str(), waiter.mask, absent, other.c_str()),
         cudaErrorLaunchFailure);
 }
 
@@ -126,6 +127,7 @@ bool start_round(Worker& worker) {
     if (paused != 0) {
         fail_if_stalled(worker);
     } else if (live != 0) {
+        if (worker.has_named_barriers) fail_if_at_named_barrier(worker);
         for (unsigned w = 0; w < worker.warp_count; ++w) {
             if (worker.warps[w].tiled != 0) fail_for_incomplete_tile(worker, w);
             if (worker.warps[w].exchanging != 0) fail_for_missing_lane(worker, w);
@@ -196,7 +198,6 @@ Fiber& take_own_fiber(Worker& worker) {
 
 __attribute__((noinline)) void end_thread_with_care(Worker& worker) {
     finish_store(worker);
-    if (worker.pipeline.is_used()) worker.pipeline.wait(worker, 0);
     if (worker.warps[worker.running / kWarpLanes].exchanging != 0)
         finish_exchanges(worker, worker.running / kWarpLanes);
 
@@ -213,7 +214,7 @@ __attribute__((noinline)) void end_thread(Worker& worker) {
     worker.warps[number / kWarpLanes].live &= ~(1U << number % kWarpLanes);
     worker.progressed = worker.has_lost_threads = true;
     worker.polls.count = 0;
-    if (number + 1 >= worker.sweep_end || worker.store.bytes > 0 || worker.pipeline.is_used())
+    if (number + 1 >= worker.sweep_end || worker.store.bytes > 0)
         return end_thread_with_care(worker);
     if (!worker.has_waited) return become(worker, number + 1);
     Resumption* own = worker.resumptions + number;
@@ -221,25 +222,38 @@ __attribute__((noinline)) void end_thread(Worker& worker) {
     jump_to(worker, number + 1, own->fiber);
 }
 
-void run_threads() {
-    Worker& worker = *running_worker;
-    worker.fibers.land();
+void run_bodies(Worker& worker) {
     for (;;) {
         worker.grid->body(worker.grid->arguments.data());
         end_thread(worker);
     }
 }
 
+void run_threads() {
+    Worker& worker = *running_worker;
+    worker.fibers.land();
+    for (;;) {
+        run_until_exit(run_bodies, worker);
+        end_thread(worker);
+    }
+}
+
 void begin_block(Worker& worker) {
     const Grid& grid = *worker.grid;
-    worker.block = worker.reversed ? grid.block_count() - 1 - worker.position : worker.position;
+    // CUB's blocks wait for those before them, as the order in which a GPU starts them allows.
+    const bool runs_backward = worker.reversed && !grid.is_of_library;
+    worker.block = runs_backward ? grid.block_count() - 1 - worker.position : worker.position;
     worker.serial = worker.first_serial + worker.block;
-    worker.shared.begin_block(grid.dynamic_shared_bytes, grid.most_shared_bytes);
+    worker.shared.begin_block(grid.dynamic_shared_bytes, grid.most_shared_bytes,
+                              grid.is_of_library);
     for (unsigned w = 0; w < worker.warp_count; ++w) {
         const unsigned left = worker.thread_count - w * kWarpLanes;
         const unsigned lanes = left >= kWarpLanes ? ~0U : (1U << left) - 1;
         worker.warps[w] = {lanes, lanes};
     }
+    if (worker.pipeline.is_used()) worker.pipeline.forget_last_block();
+    if (std::exchange(worker.has_named_barriers, false))
+        std::fill_n(worker.named_barriers, kNamedBarriers, NamedBarrier{});
     worker.turn = 0;
     worker.votes = {};
     worker.barrier_site.file = nullptr;
@@ -263,7 +277,8 @@ bool should_pause(Worker& worker) {
     worker.may_end = worker.may_end || slice.may_end || !slice.spun;
     const HooksOff off;
     observe_slice(worker, repeats && !slice.spun && !slice.may_end);
-    if (worker.batch.keeps_warps_together) return repeats && worker.grid->traits.may_wait;
+    if (worker.batch.keeps_warps_together)
+        return repeats && (worker.grid->traits.may_wait || slice.has_atomic_load);
     return repeats || ++worker.slices % kSlicesBetweenPauses == 0;
 }
 
@@ -295,6 +310,7 @@ std::vector<const void*> Grid::argument_words() const {
 CUDA_EMU_SMALL_PER_THREAD bool traces_control_flow = false;
 
 bool in_kernel() { return running_worker != nullptr; }
+bool is_device_side() noexcept { return in_kernel(); }
 unsigned lane() { return running_worker != nullptr ? running_worker->running % kWarpLanes : 0; }
 
 void begin_declaration() {
@@ -401,7 +417,7 @@ void barrier(const char* file, int line, int position) {
         if (next < worker->sweep_end && worker->store.bytes == 0 && own[1].fiber.stack != nullptr)
             return jump_to(*worker, next, own->fiber);
     }
-    arrive_at_barrier(file, line, position);
+    arrive_at_barrier(file, line, position, __builtin_return_address(0));
 }
 
 void end_slice(Worker& worker) {

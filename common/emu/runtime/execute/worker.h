@@ -17,6 +17,7 @@
 #include "../base/system.h"
 #include "../memory/shared.h"
 #include "fiber.h"
+#include "named_barriers.h"
 #include "observer.h"
 #include "pipeline.h"
 
@@ -49,6 +50,7 @@ struct Grid {
     std::size_t most_shared_bytes = 0;
     int device = 0;
     bool is_cooperative = false;  // its blocks may wait for each other
+    bool is_of_library = false;   // such as one of CUB's
 
     // Of one that a kernel has launched.
     unsigned depth = 0;    // how many launches lead from the host's kernel to it
@@ -67,7 +69,8 @@ struct alignas(32) Resumption {
 };
 
 struct Thread {
-    CallSite site;  // where it waits for other lanes
+    CallSite site;               // where it waits for other lanes
+    const void* code = nullptr;  // to which that call returns
     Exchange exchange = Exchange::wait;
     unsigned mask = 0;
     unsigned source = 0;
@@ -76,6 +79,7 @@ struct Thread {
     std::uintptr_t last_trail = 0;
     Launch* launch = nullptr;     // whose arguments it is evaluating
     StackFrame* frame = nullptr;  // of its innermost call of a recursive function
+    bool carry = false;
 };
 
 struct ThreadError {
@@ -98,9 +102,10 @@ struct Slice {
     const char* stack = nullptr;
     std::uintptr_t trail = 0;  // the sum of the addresses used
     int accesses_left = 0;
-    bool spun = false;         // on an atomic or a volatile
-    bool may_end = false;      // it changed memory, or looked at the time
-    bool begins_poll = false;  // its next access is the first of a loop that may be waiting
+    bool spun = false;             // on an atomic or a volatile
+    bool may_end = false;          // it changed memory, or looked at the time
+    bool begins_poll = false;      // its next access is the first of a loop that may be waiting
+    bool has_atomic_load = false;  // which shows a wait where the source does not, as in libcu++
 
     bool is_on_stack(const void* address) const {
         return span_of(stack, 0).offset_of(address) < kStackBytes;
@@ -108,7 +113,7 @@ struct Slice {
     void begin(int accesses) {
         trail = 0;
         accesses_left = accesses;
-        spun = may_end = begins_poll = false;
+        spun = may_end = begins_poll = has_atomic_load = false;
     }
     void count(const void* address) {
         --accesses_left;
@@ -164,8 +169,11 @@ struct Block {
     Votes votes{};
     Votes last_votes{};
     CallSite barrier_site;  // with no file until a thread has come
+    const void* barrier_code = nullptr;
     unsigned slices = 0;
     Pipeline pipeline;
+    bool has_named_barriers = false;
+    NamedBarrier named_barriers[kNamedBarriers];
 
     // In a cooperative launch.
     Awaits awaits = Awaits::nothing;
@@ -273,6 +281,9 @@ void end_slice(Worker& worker);
 void step_aside(Worker& worker);
 // In a cooperative launch, it lets the other blocks have their turns.
 void leave_worker(Worker& worker, Awaits awaits);
+
+// Returns when a thread has come to PTX's `exit`.
+void run_until_exit(void (*run)(Worker&), Worker& worker);
 
 // End the launch.
 [[noreturn]] void abandon_kernel(Worker& worker, cudaError_t fault);

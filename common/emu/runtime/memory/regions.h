@@ -68,7 +68,8 @@ struct Region {
     Shadow initialized_shadow;
     std::vector<std::atomic<BitWord>> pages_without_poison;  // as far as known
     bool has_copy_of_unset = false;                          // though it started with a value
-    Relaxed<bool> has_unseen_stores;                         // by blocks that were not sampled
+    Span scratch;                     // of shared memory: see SharedMemory::add_scratch
+    Relaxed<bool> has_unseen_stores;  // by blocks that were not sampled
     Shadow taint_shadow;
     Relaxed<std::size_t> tainted_pages;
     Relaxed<Cause> skipped_store;  // a read that kept a kernel from a store, which may belong here

@@ -26,13 +26,16 @@ void forget_shared_variables_in(const Span& library) {
 
 bool has_shared_outside_functions() { return !singleton<OutsideFunctions>().all.empty(); }
 
-void SharedMemory::begin_block(std::size_t dynamic_bytes, std::size_t most_bytes) {
+void SharedMemory::begin_block(std::size_t dynamic_bytes, std::size_t most_bytes,
+                               bool is_all_scratch) {
     if (dynamic_.span.begin != cuda_emu_dynamic_shared || dynamic_.span.bytes != dynamic_bytes) {
         dynamic_ = {};
         dynamic_.span = {cuda_emu_dynamic_shared, dynamic_bytes};
         dynamic_.space = Space::shared;
         dynamic_.name = "the dynamic shared memory";
     }
+    is_all_scratch_ = is_all_scratch;
+    dynamic_.scratch = is_all_scratch ? dynamic_.span : Span{};
     fill_with_poison(dynamic_.span);
     of_block_.clear();
     room_bytes_ = std::min(most_bytes - dynamic_bytes, kMostStaticSharedBytes);
@@ -57,8 +60,17 @@ void SharedMemory::bring_to_life(const Variable& variable) {
         region.identifier = variable.name;
         region.shape = variable.shape;
     }
+    region.scratch = is_all_scratch_ ? span : Span{};
     of_block_.push_back(&region);
     fill_with_poison(span);
+}
+
+void SharedMemory::add_scratch(const Span& span) {
+    Region* region = nearest(span.begin);
+    if (region == nullptr) return;
+    const Span known = region->scratch.bytes > 0 ? region->scratch : span;
+    char* begin = std::min(known.begin, span.begin);
+    region->scratch = {begin, static_cast<std::size_t>(std::max(known.end(), span.end()) - begin)};
 }
 
 SharedMemory::Kept SharedMemory::keep() {
@@ -92,6 +104,49 @@ Region* SharedMemory::nearest(const void* address) {
         }
     }
     return nearest;
+}
+
+// Each region has a window of shared addresses, with room on both sides for a stray access. An
+// address is as well aligned as its pointer.
+template <typename Test>
+bool SharedMemory::find_window(const Test& test) const {
+    constexpr std::size_t kAlignment = 1024;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i <= of_block_.size(); ++i) {
+        const Span& span = i == 0 ? dynamic_.span : of_block_[i - 1]->span;
+        const Span window = {span.begin - kFarthestStray, span.bytes + 2 * kFarthestStray};
+        start += (reinterpret_cast<std::uintptr_t>(window.begin) - start) % kAlignment;
+        if (test(window, start)) return true;
+        start += window.bytes;
+    }
+    return false;
+}
+
+std::uint32_t SharedMemory::address_of(const void* pointer) {
+    std::size_t address = reinterpret_cast<std::uintptr_t>(pointer);
+    if (const Region* region = nearest(pointer)) {
+        find_window([&](const Span& window, std::size_t start) {
+            address = start + window.offset_of(pointer);
+            return window.begin + kFarthestStray == region->span.begin;
+        });
+    }
+    return static_cast<std::uint32_t>(address);
+}
+
+// On a GPU the low half of a pointer is its shared address too, and some programs count on that.
+void* SharedMemory::pointer_at(std::uint32_t address) const {
+    char* pointer = nullptr;
+    const auto is_in = [&](const Span& window, std::size_t start) {
+        const auto offset = static_cast<std::uint32_t>(address - start);
+        if (offset < window.bytes) pointer = window.begin + offset;
+        return pointer != nullptr;
+    };
+    if (!find_window(is_in)) {
+        find_window([&](const Span& window, std::size_t /*start*/) {
+            return is_in(window, reinterpret_cast<std::uintptr_t>(window.begin));
+        });
+    }
+    return pointer;
 }
 
 }  // namespace cuda_emu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,7 @@ bool has_shared_outside_functions();
 class SharedMemory {
   public:
     // Forgets the last block's variables, and poisons this one's.
-    void begin_block(std::size_t dynamic_bytes, std::size_t most_bytes);
+    void begin_block(std::size_t dynamic_bytes, std::size_t most_bytes, bool is_all_scratch);
 
     bool is_used() const { return !of_block_.empty() || dynamic_.span.bytes > 0; }
 
@@ -36,8 +37,17 @@ class SharedMemory {
     // False if there is no room.
     bool add(const Variable& variable);
 
+    // CUB reads padding, and the rest of a tile that is partly filled, and drops those values. So
+    // none of its own memory counts as uninitialized.
+    void add_scratch(const Span& span);
+
     // The one that holds the address, or else the one that it most likely strayed from, or null.
     Region* nearest(const void* address);
+
+    // Between pointers and the addresses that PTX has for shared memory. The second gives null for
+    // one that is near no variable.
+    std::uint32_t address_of(const void* pointer);
+    void* pointer_at(std::uint32_t address) const;
 
     // What a block has, kept while other blocks use the same addresses.
     struct Kept {
@@ -50,11 +60,14 @@ class SharedMemory {
 
   private:
     void bring_to_life(const Variable& variable);
+    template <typename Test>
+    bool find_window(const Test& test) const;
 
     Region dynamic_;
     RegionMap known_;  // from block to block, so that the tools need not build their shadows anew
     std::vector<Region*> of_block_;
     std::size_t room_bytes_ = 0;
+    bool is_all_scratch_ = false;
 };
 
 }  // namespace cuda_emu

@@ -281,7 +281,7 @@ void observe_heap_change() { forget_owners(); }
 
 void observe_barrier(Worker& worker) {
     Tools& own = tools();
-    if (own.profiles) own.profile.barrier(worker);
+    if (own.profiles) own.profile.barrier(worker.barrier_site);
     own.uninitialized.barrier(worker);
     if (worker.batch.check_level != CheckLevel::full) return;
     if (own.all) {
@@ -301,6 +301,19 @@ void observe_warp_sync(unsigned warp, unsigned lanes, bool is_shuffle) {
 void observe_tile_sync(unsigned first_warp, unsigned end_warp) {
     if (!tools().checks_block) return;
     tools().races.order.tile_sync(first_warp, end_warp);
+    update_round(tools());
+}
+
+void observe_named_arrival(unsigned id, unsigned warp) {
+    if (!tools().checks_block) return;
+    tools().races.order.arrive(id, warp);
+    update_round(tools());
+}
+
+void observe_named_barrier(const Worker& worker, unsigned id, unsigned waiting_warps) {
+    if (tools().profiles) tools().profile.barrier(worker.threads[worker.running].site);
+    if (!tools().checks_block) return;
+    tools().races.order.release(id, waiting_warps);
     update_round(tools());
 }
 

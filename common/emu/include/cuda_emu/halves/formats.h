@@ -9,14 +9,13 @@
 
 namespace cuda_emu::halves {
 
-// To the nearest, toward zero, up and down, as in the names of CUDA's functions.
-enum class Rounding : unsigned char { rn, rz, ru, rd };
+using cuda_emu::Rounding;
 
-template <Rounding Mode>
-float whole(float x) {
-    if constexpr (Mode == Rounding::rn) return __builtin_nearbyintf(x);
-    if constexpr (Mode == Rounding::rz) return __builtin_truncf(x);
-    return Mode == Rounding::ru ? __builtin_ceilf(x) : __builtin_floorf(x);
+template <Rounding Mode, typename Real = float>
+Real whole(typename std::common_type<Real>::type x) {
+    if constexpr (Mode == Rounding::rn) return static_cast<Real>(__builtin_nearbyint(x));
+    if constexpr (Mode == Rounding::rz) return static_cast<Real>(__builtin_trunc(x));
+    return static_cast<Real>(Mode == Rounding::ru ? __builtin_ceil(x) : __builtin_floor(x));
 }
 
 // For a second rounding. If the sum is not exact, its last bit is set, so it cannot pass for a tie.

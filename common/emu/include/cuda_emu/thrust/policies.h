@@ -15,37 +15,54 @@ THRUST_NAMESPACE_BEGIN
 namespace system::cuda {
 
 struct tag;
-namespace detail {
-struct par_t;
-}
 
 template <typename Derived>
 struct execution_policy : THRUST_NS_QUALIFIER::execution_policy<Derived> {
-    static_assert(std::is_same<Derived, tag>::value || std::is_same<Derived, detail::par_t>::value,
-                  "the CPU emulator does not support execution policies of your own");
     using tag_type = tag;
+
+    template <typename Tag, typename = std::enable_if_t<std::is_same<Tag, tag>::value &&
+                                                        !std::is_same<Derived, tag>::value>>
+    operator Tag() const {
+        return {};
+    }
 };
 
 struct tag : execution_policy<tag> {};
 
-struct detail::par_t : execution_policy<par_t> {
-    operator tag() const { return {}; }
+// A program's own policy may overload it.
+template <typename Derived>
+cudaStream_t get_stream(execution_policy<Derived>& /*policy*/) {
+    return nullptr;
+}
 
+namespace detail {
+
+struct par_t : execution_policy<par_t> {
     par_t on(cudaStream_t chosen) const {
         par_t policy;
         policy.stream = chosen;
         return policy;
     }
 
+    // The algorithms here allocate their own buffers.
+    template <typename Allocator>
+    par_t operator()(Allocator&& /*allocator*/) const {
+        return *this;
+    }
+
+    friend cudaStream_t get_stream(par_t& policy) { return policy.stream; }
+
     cudaStream_t stream = nullptr;
 };
+
+}  // namespace detail
 
 inline constexpr detail::par_t par{};
 inline constexpr detail::par_t par_nosync{};
 
-inline cudaStream_t stream_of(execution_policy<tag>& /*policy*/) { return nullptr; }
-inline cudaStream_t stream_of(execution_policy<detail::par_t>& policy) {
-    return cuda_emu::in_kernel() ? nullptr : static_cast<detail::par_t&>(policy).stream;
+template <typename Derived>
+cudaStream_t stream_of(execution_policy<Derived>& policy) {
+    return cuda_emu::in_kernel() ? nullptr : get_stream(static_cast<Derived&>(policy));
 }
 
 // For a range of the host's and one of the device's, between which there are only copies.
@@ -81,6 +98,12 @@ using system::cuda::par;
 using system::cuda::par_nosync;
 using system::cuda::tag;
 }  // namespace cuda
+
+// The name by which CUB, and the toolkit's headers of pointers, know the back end.
+namespace cuda_cub {
+using system::cuda::execution_policy;
+using system::cuda::tag;
+}  // namespace cuda_cub
 
 // In a kernel, the buffers of thrust::seq come from the device's heap.
 namespace detail {

@@ -9,7 +9,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../../cuda_fp16.h"
+#include "../halves/formats.h"
 #include "layout.h"
 #include "warp_collective.h"
 
@@ -21,10 +21,26 @@ inline constexpr int kLeastCommonExponent = -133;
 inline constexpr int kOfZero = -1000;
 inline constexpr int kOfNonFinite = 10000;
 
+// The 16-bit floats are classes that name their format.
+template <typename T, typename = void>
+inline constexpr bool kIsFp16 = false;
+template <typename T>
+inline constexpr bool kIsFp16<
+    T, typename std::enable_if<std::is_same<typename T::Format, halves::Fp16>::value>::type> = true;
+
+template <typename T>
+CUDA_EMU_INLINE float to_float(const T& x) {
+    if constexpr (std::is_class<T>::value) {
+        return T::Format::to_float(x.__x);
+    } else {
+        return x;
+    }
+}
+
 // A number below the least normal one of type T has that one's exponent.
 template <typename T>
 CUDA_EMU_INLINE int exponent_of(double x) {
-    constexpr int kLeast = std::is_same<T, __half>::value ? -14 : -126;
+    constexpr int kLeast = kIsFp16<T> ? -14 : -126;
     const int exponent = static_cast<int>(same_bits<std::uint64_t>(x) >> 52U & 0x7FFU) - 1023;
     if (exponent == 1024) return kOfNonFinite;
     return x == 0 ? kOfZero : exponent < kLeast ? kLeast : exponent;
@@ -64,8 +80,8 @@ CUDA_EMU_INLINE double aligned_sum(const Pool& pool, int a, int b, int count, do
     return static_cast<double>(sum) * power_of_two(largest - kKeptBits);
 }
 
-// One element of the result.
-template <int K, typename D, typename C>
+// One element of the result. A tensor core adds `AtOnce` products.
+template <int K, int AtOnce, typename D, typename C>
 CUDA_EMU_INLINE D accumulate(const Pool& pool, int a, int b, C c, bool saturates) {
     if constexpr (std::is_same<D, double>::value) {
         for (int i = 0; i < K; ++i) c = __builtin_fma(pool.values[a + i], pool.values[b + i], c);
@@ -76,22 +92,25 @@ CUDA_EMU_INLINE D accumulate(const Pool& pool, int a, int b, C c, bool saturates
         for (int i = 0; i < K; ++i) sum += pool.words[a + i] * pool.words[b + i];
         if (saturates) sum = sum > kMost ? kMost : sum < -kMost ? -kMost - 1 : sum;
         return static_cast<int>(sum);
-    } else if constexpr (std::is_same<D, __half>::value && std::is_same<C, __half>::value) {
-        const __half sum = aligned_sum<__half>(pool, a, b, K, halves::value_of(c));
-        return sum ? sum : __ushort_as_half(0);
+    } else if constexpr (kIsFp16<D> && kIsFp16<C>) {
+        const D sum = halves::rounded<D>(aligned_sum<D>(pool, a, b, K, to_float(c)));
+        return to_float(sum) == 0 ? halves::from_bits<D>(0) : sum;
     } else {
-        constexpr int kAtOnce = K == 8 ? 4 : K;  // tf32 takes two instructions
-        float sum = c;
-        for (int k = 0; k < K; k += kAtOnce)
-            sum = toward_zero(aligned_sum<float>(pool, a + k, b + k, kAtOnce, sum));
-        return sum;
+        float sum = to_float(c);
+        for (int k = 0; k < K; k += AtOnce)
+            sum = toward_zero(aligned_sum<float>(pool, a + k, b + k, AtOnce, sum));
+        if constexpr (kIsFp16<D>) {
+            return halves::rounded<D>(sum);
+        } else {
+            return sum;
+        }
     }
 }
 
 // Puts a lane's part of A or B in the pool, line after line from `first` on.
 template <typename Fragment>
 CUDA_EMU_INLINE void contribute(const Fragment& fragment, int own, Pool& pool, int first) {
-    using T = typename Fragment::storage_element_type;
+    using T = typename std::remove_extent<decltype(Fragment::x)>::type;
     constexpr Layout kLayout = Fragment::kLayout;
     for (int i = 0; i < kLayout.elements_of_lane(); ++i) {
         const Place place = kLayout.place_of(own, i);
@@ -104,33 +123,34 @@ CUDA_EMU_INLINE void contribute(const Fragment& fragment, int own, Pool& pool, i
         } else {
             // A tf32 is a float whose last 13 bits are ignored. The other two types have none
             // there.
-            pool.values[at] = same_bits<float>(same_bits<std::uint32_t, float>(element) & ~0x1FFFU);
+            pool.values[at] =
+                same_bits<float>(same_bits<std::uint32_t>(to_float(element)) & ~0x1FFFU);
             pool.words[at] = exponent_of<T>(pool.values[at]);
         }
     }
 }
 
 // The fragments must be the thread's own copies, since no check sees them here.
-template <typename D, typename A, typename B, typename C>
+template <int AtOnce, typename D, typename A, typename B, typename C>
 CUDA_EMU_UNCHECKED void multiply(D& d, const A& a, const B& b, const C& c, bool saturates,
-                                 CallSite site) {
+                                 const Call& call) {
     constexpr Layout kLayout = D::kLayout;
     constexpr int kDepth = A::kLayout.length;
     constexpr int kStartOfB = A::kLayout.lines * kDepth;
-    WarpCollective collective({"mma_sync", site});
+    WarpCollective collective(call);
     Pool& pool = collective.gather();
     const int own = static_cast<int>(lane());
     contribute(a, own, pool, 0);
     contribute(b, own, pool, kStartOfB);
-    wait_for_warp(site);
+    wait_for_warp(call.site);
     for (int i = 0; i < kLayout.elements_of_lane(); ++i) {
         const Place place = kLayout.place_of(own, i);
         const int row = kLayout.lines_are_rows ? place.line : place.along;
         const int column = kLayout.lines_are_rows ? place.along : place.line;
-        d.x[i] = accumulate<kDepth, typename D::element_type>(
+        d.x[i] = accumulate<kDepth, AtOnce, typename D::element_type>(
             pool, row * kDepth, kStartOfB + column * kDepth, c.x[i], saturates);
     }
-    wait_for_warp(site);
+    wait_for_warp(call.site);
 }
 
 }  // namespace cuda_emu::tiles

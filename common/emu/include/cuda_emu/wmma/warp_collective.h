@@ -17,7 +17,7 @@ inline constexpr unsigned kWholeWarp = 0xFFFFFFFF;
 
 // Where the lanes put their elements for each other. It has room for the largest A and B.
 struct Pool {
-    static constexpr int kElements = (32 + 8) * 16;
+    static constexpr int kElements = (16 + 8) * 32;
 
     double values[kElements];
     int words[kElements];

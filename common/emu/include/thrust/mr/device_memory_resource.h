@@ -1,20 +1,14 @@
 // In place of the toolkit's header, so that a device_vector's elements are in device memory.
 #pragma once
 
-#include <thrust/detail/config.h>
 #include <thrust/device_ptr.h>
-#include <thrust/mr/memory_resource.h>
+#include <thrust/system/cuda/memory_resource.h>
 
 THRUST_NAMESPACE_BEGIN
 
-class device_memory_resource final : public mr::memory_resource<device_ptr<void>> {
-  public:
-    pointer do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-        return pointer(cuda_emu::allocate_for_thrust(bytes));
-    }
-    void do_deallocate(pointer memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-        cudaFree(memory.get());
-    }
-};
+using device_memory_resource =
+    system::cuda::Resource<device_ptr<void>, cuda_emu::ThrustMemory::device>;
+using system::cuda::universal_host_pinned_memory_resource;
+using system::cuda::universal_memory_resource;
 
 THRUST_NAMESPACE_END

@@ -95,6 +95,24 @@ void HappensBefore::tile_sync(unsigned first_warp, unsigned end_warp) {
     pass_on_fences();
 }
 
+void HappensBefore::arrive(unsigned id, unsigned warp) {
+    has_other_syncs_ = true;
+    Time* const arrivals = arrivals_[id];
+    for (unsigned other = 0; other < kMostWarps; ++other)
+        arrivals[other] = std::max(arrivals[other], tile_sync_[warp][other]);
+    arrivals[warp] = tick();
+}
+
+void HappensBefore::release(unsigned id, unsigned waiting_warps) {
+    wide_sync_ = tick();
+    for_each_lane(waiting_warps, [&](unsigned warp) {
+        for (unsigned other = 0; other < kMostWarps; ++other)
+            tile_sync_[warp][other] = std::max(tile_sync_[warp][other], arrivals_[id][other]);
+    });
+    std::fill_n(arrivals_[id], kMostWarps, 0);
+    pass_on_fences();
+}
+
 void HappensBefore::launch(unsigned thread, ChildLaunch& origin) {
     origin.is_sampled = true;
     origin.moment = {tick(), block_, thread};

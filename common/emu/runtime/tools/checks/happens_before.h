@@ -27,6 +27,9 @@ class HappensBefore {
     void barrier();
     void warp_sync(unsigned warp, unsigned lanes, bool is_shuffle);
     void tile_sync(unsigned first_warp, unsigned end_warp);
+    // The halves of a named barrier. Only the warps that wait there learn of the others.
+    void arrive(unsigned id, unsigned warp);
+    void release(unsigned id, unsigned waiting_warps);
     void launch(unsigned thread, ChildLaunch& origin);
     void fence(unsigned thread, bool beyond_block);
     void publish(unsigned thread, const void* flag, bool beyond_block);
@@ -105,6 +108,7 @@ class HappensBefore {
 
     // Times from before the block's start mean nothing, so these are never cleared.
     Time tile_sync_[kMostWarps][kMostWarps] = {};
+    Time arrivals_[kNamedBarriers][kMostWarps] = {};
     Heard heard_[kMostThreads];
     Time fresh_fence_[kMostThreads] = {};
 };

@@ -29,6 +29,18 @@ bool is_intended(const Conflict& conflict) {
     return is_marked(conflict.earlier) || is_marked(conflict.later);
 }
 
+// CUB's blocks pass their sums on through volatile memory, and its threads put what they have no
+// use for in one place of their shared memory. No caller can cause either.
+bool is_librarys_own(const Conflict& conflict, const Verdict& verdict, bool is_library_kernel) {
+    const auto is_so = [&](const Conflict::Side& side) {
+        const Instruction& own = *side.instruction;
+        return ((verdict.severity == Severity::note && !is_plain(own.kind)) ||
+                (is_library_kernel && own.is_shared)) &&
+               is_in_library(own.code);
+    };
+    return is_so(conflict.earlier) && is_so(conflict.later);
+}
+
 Distance distance_of(const Conflict& conflict) {
     if (conflict.earlier.block != conflict.later.block) return Distance::blocks;
     const bool is_one_warp =
@@ -159,7 +171,9 @@ void RaceReports::give(const LaunchTree& launch_tree, bool is_cooperative) {
     due_at_[0] = due_at_[1] = nullptr;
     for (const auto& [key, known] : std::exchange(cases_, {})) {
         const Verdict verdict = judge(known.example);
-        if (verdict.severity == Severity::none || is_intended(known.example)) continue;
+        if (verdict.severity == Severity::none || is_intended(known.example) ||
+            is_librarys_own(known.example, verdict, is_library_kernel))
+            continue;
         const void* first = known.example.earlier.instruction->code;
         const void* second = known.example.later.instruction->code;
         if (verdict.severity == Severity::error) blamed_.insert({first, second});

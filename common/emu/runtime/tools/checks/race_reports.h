@@ -33,6 +33,8 @@ class RaceReports {
         std::uint64_t times = 0;
     };
 
+    bool is_library_kernel = false;
+
   private:
     std::map<std::tuple<const Instruction*, const Instruction*, WeakOrder, bool, bool>, Case>
         cases_;

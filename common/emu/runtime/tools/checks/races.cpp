@@ -16,6 +16,7 @@ bool is_volatile(AccessKind kind) {
 
 void Races::begin_kernel(const Worker& worker) {
     is_cooperative_ = worker.grid->is_cooperative;
+    reports_.is_library_kernel = worker.grid->is_of_library;
     has_skipped_ = have_blocks_met_ = false;
     earlier_reads_ = 0;
     order.begin_anew(worker);
@@ -251,6 +252,7 @@ void Races::after_store(const Worker& worker, const Access& access) {
         // One that changes nothing, such as a failed atomicCAS, has only read.
         return access.changed ? change_atomically(visit, cells, cell) : read(visit, cells, cell);
     });
+    have_blocks_met_ |= access.kind == AccessKind::atomic_load && !visit.instruction.is_shared;
     if (is_atomic(access.kind))
         visit.instruction.last_atomic = {order.now(), worker.serial, worker.running};
     if (signals || !is_plain(access.kind))

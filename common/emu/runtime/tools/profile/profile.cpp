@@ -53,9 +53,9 @@ void Profile::end_kernel(bool has_failed) {
     if (kernel_ != nullptr && has_failed) ++kernel_->failed_launches;
 }
 
-void Profile::barrier(const Worker& worker) {
+void Profile::barrier(const CallSite& site) {
     requests.flush();
-    ++kernel_->barriers[{worker.barrier_site.file, worker.barrier_site.line}];
+    ++kernel_->barriers[{site.file, site.line}];
     ++recent_.barriers;
 }
 

@@ -75,7 +75,7 @@ class Profile {
     void begin_kernel(const Grid& grid);
     void resume_kernel(const Grid& grid) { kernel_ = &kernels_[by_body_[grid.body]]; }
     void end_kernel(bool has_failed);
-    void barrier(const Worker& worker);
+    void barrier(const CallSite& site);
     void add_transfer(const Access& source, const Access& destination, const StreamWork& work);
 
     Counters take_recent() { return std::exchange(recent_, {}); }

@@ -102,7 +102,9 @@ void Requests::add(Worker& worker, const Access& access) {
         const std::vector<Loop>& loops = paths_[worker.running].loops;
         request.widest =
             widest_access(*worker.grid, access, !loops.empty() && !loops.back().is_unrolled);
-        request.kind = access.kind;
+        request.kind = access.kind == AccessKind::atomic_load    ? AccessKind::volatile_read
+                       : access.kind == AccessKind::atomic_store ? AccessKind::volatile_write
+                                                                 : access.kind;
         request.is_shared = is_shared;
     }
     std::uint64_t address = access.offset();

@@ -86,7 +86,8 @@ class BlockTaint {
 
 // Whether the access needs the value that was there.
 constexpr bool uses_value(AccessKind kind) {
-    return !stores(kind) || (is_atomic(kind) && kind != AccessKind::atomic_exchange);
+    return !stores(kind) || (is_atomic(kind) && kind != AccessKind::atomic_exchange &&
+                             kind != AccessKind::atomic_store);
 }
 
 // Whether the access reads bytes that nothing has written, and not just a struct's padding.

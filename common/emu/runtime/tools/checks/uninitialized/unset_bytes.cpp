@@ -72,7 +72,8 @@ BitWord* UnsetBytes::marks_of_page(Region& region, std::size_t offset) const {
 }
 
 bool UnsetBytes::holds(Region& region, const Span& span) const {
-    if (!region.may_be_unset() || !is_all_poison(span)) return false;
+    if (!region.may_be_unset() || !is_all_poison(span) || region.scratch.holds(span.begin))
+        return false;
     for (std::size_t done = 0; done < span.bytes; done += kWordBits) {
         const BitWord marks = marks_at(region, region.span.offset_of(span.begin) + done);
         if (marks << (kWordBits - std::min(span.bytes - done, kWordBits)) != 0) return false;

@@ -1,0 +1,25 @@
+// What Thrust, CUB and libcu++ expect to find. nvcc reads it ahead of them.
+#pragma once
+
+#include <stddef.h>
+
+#ifdef __CUDACC__
+
+#include "ptx.h"
+
+// For a device algorithm of CUB's that a kernel calls.
+[[noreturn]] inline void* cudaGetParameterBuffer(size_t /*alignment*/, size_t /*bytes*/) {
+    cuda_emu::refuse_to_run("the CPU emulator does not support CUB's device algorithms in a kernel",
+                            {});
+}
+inline cudaError_t cudaLaunchDevice(void* /*kernel*/, void* /*arguments*/, dim3 /*grid*/,
+                                    dim3 /*block*/, unsigned /*shared_bytes*/,
+                                    cudaStream_t /*stream*/) {
+    return cudaErrorNotSupported;
+}
+
+#endif
+
+#ifdef _WIN32  // where it is only named, and never called
+extern "C" void* aligned_alloc(size_t alignment, size_t bytes);
+#endif
