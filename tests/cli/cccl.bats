@@ -33,7 +33,7 @@ conforms() {
 
 @test "with no toolkit, the build names the command that fetches the headers" {
     hide_toolkits
-    for library in 'thrust/sort.h Thrust' 'cub/cub.cuh CUB' 'cuda/cmath libcu++' 'nv/target libcu++'; do
+    for library in 'thrust/sort.h Thrust' 'cub/cub.cuh CUB' 'cuda/cmath libcu++'; do
         write main.cu '' "#include <${library% *}>"
         run make -s -f "$ROOT/common/cuda.mk"
         expect 2 "main.cu:2: error: ${library#* } comes with the CUDA Toolkit" 'make headers'

@@ -92,10 +92,14 @@ class AddedHeaders {
     bool add_for(std::string_view text, std::string_view messages) {
         const std::vector<Inclusion> inclusions = inclusions_in(text);
         bool has_added = false;
-        for (const Inclusion& inclusion : inclusions) has_added |= empty_if_unsupported(inclusion);
-        return has_added ||
-               (rewriter::starts_with_any(missing_header(inclusions, messages), kFoldersOfCccl) &&
-                add_cccl());
+        // Some machines have those libraries among the compiler's own headers.
+        bool needs_cccl =
+            rewriter::starts_with_any(missing_header(inclusions, messages), kFoldersOfCccl);
+        for (const Inclusion& inclusion : inclusions) {
+            has_added |= empty_if_unsupported(inclusion);
+            needs_cccl |= rewriter::starts_with_any(inclusion.header, "thrust/ cub/ cuda/std/");
+        }
+        return (needs_cccl && add_cccl()) || has_added;
     }
 
     // For a source that the preprocessor has given up on. Where the last three are installed they
@@ -176,7 +180,7 @@ class AddedHeaders {
     bool add_cccl() {
         if (std::exchange(has_cccl_, true)) return false;
         const std::string toolkit = toolkit_with_thrust(job_.thrust_toolkit);
-        if (toolkit.empty()) return false;
+        if (toolkit.empty()) return true;
         for (const std::string& folder : header_folders_of(toolkit))
             cccl_options_.push_back("-idirafter" + folder);
         return true;

@@ -77,7 +77,8 @@ constexpr Dialect kGcc = {
     "-fsanitize=kernel-address,alignment -fno-sanitize-recover=kernel-address",
     "-Wa,-mbranches-within-32B-boundaries", "",
     // CUB's classes have such as `using WarpScan = WarpScan<T>`, which only nvcc's front end reads.
-    "-fpermissive"};
+    // And it computes with values that it has not set, and then drops the result.
+    "-fpermissive -Wno-uninitialized -Wno-maybe-uninitialized"};
 
 // A compiler, known by the macros that it defines.
 struct Compiler {
