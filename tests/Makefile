@@ -113,11 +113,13 @@ python := $(call files,common tests,-name '*.py' -o -name cuda-fleet)
 # as for Windows.
 in_lots := $(filter-out %/base/system.cpp,$(patsubst ../%,%,$(wildcard ../common/emu/runtime/*/*.cpp ../common/emu/runtime/*/*/*.cpp)))
 with_cccl := $(addprefix tests/,fixtures/thrust fixtures/cccl conformance/cub conformance/libcudacxx)
-TIDIED ?= $(filter-out $(in_lots) $(doctor_sources:../%=%) $(addsuffix /%,$(with_cccl)) tests/fixtures/changes/%,$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks $(with_cccl)
+TIDIED ?= $(filter-out $(in_lots) $(doctor_sources:../%=%) $(addsuffix /%,$(with_cccl)) tests/fixtures/changes/%,$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks $(with_cccl) \
+    common/emu/include/cuda_emu/cccl.h
 tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
 $(filter %.cu,$(TIDIED:%=tidy/%)): tidy_options += -x cuda --cuda-host-only -nocudalib -nocudainc -D__CUDACC__ \
     -Wno-unknown-cuda-version -include cuda_runtime.h -Xclang -fcuda-allow-variadic-functions -fgpu-rdc
 $(filter %.h,$(TIDIED:%=tidy/%)): tidy_options += -x c++ -Wno-pragma-once-outside-header
+tidy/common/emu/include/cuda_emu/cccl.h: tidy_options += -D__CUDACC__
 tidy/tests/projects/pybind11/module.cu: tidy_options += $(addprefix -isystem ,$(TOOLS)/notebook/include $(wildcard $(TOOLS)/notebook/include/python3*))
 tidy/common/emu/runtime/base/system.cpp: tidy_options = -std=c++17 --target=x86_64-w64-mingw32 -nostdinc \
     -isystem $(firstword $(wildcard $(LLVM)/../lib/clang/*/include)) \

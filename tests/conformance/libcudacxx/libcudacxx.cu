@@ -36,7 +36,7 @@ __host__ __device__ void use_standard_library(int* out) {
     const cuda::std::complex<float> z(3, 4);
     *out++ = side();
     *out++ = static_cast<int>(cuda::std::get<0>(pair) * cuda::std::get<1>(pair));
-    *out++ = static_cast<int>(cuda::std::abs(z * z) + 0.5F);
+    *out++ = static_cast<int>(lroundf(cuda::std::abs(z * z)));
     *out++ = cuda::std::numeric_limits<short>::max();
 #if __has_include(<cuda/cmath>)
     *out++ =
@@ -100,7 +100,12 @@ __global__ void lock_and_latch(int* out, Shared* shared) {
 using Barrier = cuda::barrier<cuda::thread_scope_block>;
 constexpr int kThreads = 64;
 
+// nvcc only warns of a constructor in shared memory. The linter's clang would stop.
 #pragma nv_diag_suppress static_var_with_dynamic_init
+#ifdef __clang_analyzer__
+#undef __shared__
+#define __shared__
+#endif
 
 __global__ void barrier_and_copies(int* out, const int* source) {
     __shared__ Barrier barrier;

@@ -144,6 +144,7 @@ __global__ void message(unsigned* out) {
         out[0] = 42;
         asm volatile("st.release.gpu.global.u32 [%0], 1;" ::"l"(out + 1) : "memory");
     } else if (threadIdx.x == 0) {
+        // NOLINTNEXTLINE(bugprone-infinite-loop): the asm statement sets it
         for (unsigned flag = 0; flag == 0;)
             asm volatile("ld.acquire.gpu.global.u32 %0, [%1];"
                          : "=r"(flag)

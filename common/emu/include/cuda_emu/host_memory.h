@@ -10,5 +10,5 @@ void cuda_emu_add_host_block(const void* block, size_t room, size_t bytes);
 void cuda_emu_remove_host_block(const void* block, size_t room);
 
 // From sized_calls.h, for this thread's next call of the API: at most so many bytes follow there.
-void cuda_emu_tell_size(const void* pointer, size_t bytes);
+void cuda_emu_tell_size(void* pointer, size_t bytes);
 }

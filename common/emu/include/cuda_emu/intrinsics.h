@@ -34,7 +34,9 @@ inline unsigned __fns(unsigned mask, unsigned base, int offset) {
     if (offset == 0) return (mask >> base % 32 & 1U) != 0 ? base : ~0U;
     const int step = offset > 0 ? 1 : -1;
     for (unsigned bit = base; bit < 32; bit += static_cast<unsigned>(step)) {
-        if ((mask >> bit & 1U) != 0 && (offset -= step) == 0) return bit;
+        if ((mask >> bit & 1U) == 0) continue;
+        offset -= step;
+        if (offset == 0) return bit;
     }
     return ~0U;
 }

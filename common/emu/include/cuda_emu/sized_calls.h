@@ -19,7 +19,8 @@ namespace cuda_emu {
 CUDA_EMU_INLINE void tell_size(const void* pointer) {
     // To the end of the whole variable, since one row of a matrix may stand for all of them.
     const size_t bytes = CUDA_EMU_OBJECT_SIZE(pointer, 0);
-    if (bytes != ~size_t{0}) cuda_emu_tell_size(pointer, bytes);
+    // g++ would take a const pointer for a read, and warn of an array that has no value yet.
+    if (bytes != ~size_t{0}) cuda_emu_tell_size(const_cast<void*>(pointer), bytes);
 }
 }  // namespace cuda_emu
 

@@ -38,7 +38,7 @@ void forget_told_sizes() { told_ends[0] = told_ends[1] = {}; }
 
 }  // namespace cuda_emu
 
-void cuda_emu_tell_size(const void* pointer, size_t bytes) {
+void cuda_emu_tell_size(void* pointer, size_t bytes) {
     using namespace cuda_emu;
     const InsideRuntime inside;
     told_ends[1] = told_ends[0];

@@ -81,8 +81,8 @@ struct Modifiers {
     static constexpr char kText[] = {Letters..., 0};
 
     static constexpr const char* after_word(const char* word) {
-        while (*word != 0 && *word++ != ' ') continue;
-        return word;
+        while (*word != 0 && *word != ' ') ++word;
+        return *word == 0 ? word : word + 1;
     }
     static constexpr bool is_same_word(const char* own, const char* wanted) {
         while (*own != ' ' && *own == *wanted) ++own, ++wanted;
