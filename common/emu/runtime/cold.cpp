@@ -31,7 +31,6 @@
 #include "base/stack_frames.cpp"
 #include "base/stream_order.cpp"
 #include "base/thread_states.cpp"
-#include "execute/address_spaces.cpp"
 #include "execute/arithmetic.cpp"
 #include "execute/child_kernels.cpp"
 #include "execute/cooperative_launch.cpp"

@@ -2,6 +2,7 @@
 // optimised hard. Every other file is in cold.cpp. NOLINTBEGIN(bugprone-suspicious-include)
 #include "execute/accesses.cpp"
 #include "execute/address_hooks.cpp"
+#include "execute/address_spaces.cpp"
 #include "execute/fiber.cpp"
 #include "execute/hooks.cpp"
 #include "execute/library_hooks.cpp"

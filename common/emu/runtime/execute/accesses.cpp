@@ -91,6 +91,7 @@ void tell_of_store(Worker& worker) {
     const HooksOff off;
     worker.store.changed = digest(worker.store) != worker.before_store;
     if (worker.store.changed) worker.mark_as_busy();
+    worker.slice.has_stored |= worker.store.changed;
     observe_store(worker, worker.store);
     worker.store.bytes = 0;
 }

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "../../include/cuda_emu/control_flow.h"
+#include "../../include/cuda_emu/ptx/runtime.h"
 
 #include "../base/findings.h"
 #include "../base/settings.h"
@@ -72,7 +73,13 @@ uint3 index_in(const dim3& size, std::uint64_t number) {
             ? "The host is waiting too: let it set the flag before it waits for the kernel"
             : "Check what ends its loop. Work that it waits for must be in another stream, and "
               "neither may be the default stream";
-    if (others_to_come) advice += std::string(". ") + kBlocksCannotWait;
+    if (worker.slice.gives_way) {
+        advice =
+            "It waits at a barrier object: check that as many threads arrive as the count that the "
+            "barrier was given";
+    } else if (others_to_come) {
+        advice += std::string(". ") + kBlocksCannotWait;
+    }
     fail_kernel(worker, kDeadlock,
                 running_block_text(worker) +
                     " is spinning on memory that no thread or stream will change. " + advice,
@@ -277,6 +284,7 @@ bool should_pause(Worker& worker) {
     worker.may_end = worker.may_end || slice.may_end || !slice.spun;
     const HooksOff off;
     observe_slice(worker, repeats && !slice.spun && !slice.may_end);
+    if (slice.gives_way) return true;
     if (worker.batch.keeps_warps_together)
         return repeats && (worker.grid->traits.may_wait || slice.has_atomic_load);
     return repeats || ++worker.slices % kSlicesBetweenPauses == 0;
@@ -453,6 +461,15 @@ void spin() {
     if (++worker->trip.idle_spins % kSpinsBeforeSteppingAside == 0) step_aside(*worker);
     worker->slice.accesses_left -= kSliceAccesses / 8;
     if (worker->slice.accesses_left <= 0) end_slice(*worker);
+}
+
+// libcu++ looks at the time while it waits, but never gives up.
+void give_way() {
+    Slice& slice = running_worker->slice;
+    slice.may_end = slice.has_stored;
+    slice.spun = slice.gives_way = true;
+    slice.accesses_left = 0;
+    end_slice(*running_worker);
 }
 
 void begin_poll() {

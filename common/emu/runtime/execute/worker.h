@@ -106,6 +106,8 @@ struct Slice {
     bool may_end = false;          // it changed memory, or looked at the time
     bool begins_poll = false;      // its next access is the first of a loop that may be waiting
     bool has_atomic_load = false;  // which shows a wait where the source does not, as in libcu++
+    bool has_stored = false;
+    bool gives_way = false;
 
     bool is_on_stack(const void* address) const {
         return span_of(stack, 0).offset_of(address) < kStackBytes;
@@ -113,7 +115,7 @@ struct Slice {
     void begin(int accesses) {
         trail = 0;
         accesses_left = accesses;
-        spun = may_end = begins_poll = has_atomic_load = false;
+        spun = may_end = begins_poll = has_atomic_load = has_stored = gives_way = false;
     }
     void count(const void* address) {
         --accesses_left;

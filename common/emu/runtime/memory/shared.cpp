@@ -38,6 +38,7 @@ void SharedMemory::begin_block(std::size_t dynamic_bytes, std::size_t most_bytes
     dynamic_.scratch = is_all_scratch ? dynamic_.span : Span{};
     fill_with_poison(dynamic_.span);
     of_block_.clear();
+    latest_window_ = {};
     room_bytes_ = std::min(most_bytes - dynamic_bytes, kMostStaticSharedBytes);
     for (const Variable& variable : singleton<OutsideFunctions>().all) bring_to_life(variable);
 }
@@ -84,6 +85,7 @@ SharedMemory::Kept SharedMemory::keep() {
 void SharedMemory::restore(const Kept& kept) {
     of_block_.assign(kept.regions.begin(), kept.regions.end() - 1);
     room_bytes_ = kept.room_bytes;
+    latest_window_ = {};
     std::size_t done = 0;
     for (const Region* region : kept.regions)
         done += kept.bytes.copy(region->span.begin, region->span.bytes, done);
@@ -109,41 +111,41 @@ Region* SharedMemory::nearest(const void* address) {
 // Each region has a window of shared addresses, with room on both sides for a stray access. An
 // address is as well aligned as its pointer.
 template <typename Test>
-bool SharedMemory::find_window(const Test& test) const {
+bool SharedMemory::find_window(const Test& test) {
     constexpr std::size_t kAlignment = 1024;
     std::size_t start = 0;
     for (std::size_t i = 0; i <= of_block_.size(); ++i) {
         const Span& span = i == 0 ? dynamic_.span : of_block_[i - 1]->span;
         const Span window = {span.begin - kFarthestStray, span.bytes + 2 * kFarthestStray};
         start += (reinterpret_cast<std::uintptr_t>(window.begin) - start) % kAlignment;
-        if (test(window, start)) return true;
+        latest_window_ = {window, start};
+        if (test(latest_window_)) return true;
         start += window.bytes;
     }
     return false;
 }
 
 std::uint32_t SharedMemory::address_of(const void* pointer) {
-    std::size_t address = reinterpret_cast<std::uintptr_t>(pointer);
-    if (const Region* region = nearest(pointer)) {
-        find_window([&](const Span& window, std::size_t start) {
-            address = start + window.offset_of(pointer);
-            return window.begin + kFarthestStray == region->span.begin;
-        });
-    }
-    return static_cast<std::uint32_t>(address);
+    const Region* region = nearest(pointer);
+    if (region == nullptr)
+        return static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(pointer));
+    const auto is_its = [&](const Window& window) {
+        return window.span.begin == region->span.begin - kFarthestStray;
+    };
+    if (!is_its(latest_window_)) find_window(is_its);
+    return static_cast<std::uint32_t>(latest_window_.first_address +
+                                      latest_window_.span.offset_of(pointer));
 }
 
 // On a GPU the low half of a pointer is its shared address too, and some programs count on that.
-void* SharedMemory::pointer_at(std::uint32_t address) const {
+void* SharedMemory::search_for(std::uint32_t address) {
     char* pointer = nullptr;
-    const auto is_in = [&](const Span& window, std::size_t start) {
-        const auto offset = static_cast<std::uint32_t>(address - start);
-        if (offset < window.bytes) pointer = window.begin + offset;
-        return pointer != nullptr;
+    const auto holds = [&](const Window& window) {
+        return (pointer = window.pointer_at(address)) != nullptr;
     };
-    if (!find_window(is_in)) {
-        find_window([&](const Span& window, std::size_t /*start*/) {
-            return is_in(window, reinterpret_cast<std::uintptr_t>(window.begin));
+    if (!find_window(holds)) {
+        find_window([&](const Window& window) {
+            return holds({window.span, reinterpret_cast<std::uintptr_t>(window.span.begin)});
         });
     }
     return pointer;

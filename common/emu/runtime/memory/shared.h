@@ -47,7 +47,10 @@ class SharedMemory {
     // Between pointers and the addresses that PTX has for shared memory. The second gives null for
     // one that is near no variable.
     std::uint32_t address_of(const void* pointer);
-    void* pointer_at(std::uint32_t address) const;
+    void* pointer_at(std::uint32_t address) {
+        void* pointer = latest_window_.pointer_at(address);
+        return pointer != nullptr ? pointer : search_for(address);
+    }
 
     // What a block has, kept while other blocks use the same addresses.
     struct Kept {
@@ -60,13 +63,25 @@ class SharedMemory {
 
   private:
     void bring_to_life(const Variable& variable);
+
+    struct Window {
+        Span span;
+        std::size_t first_address = 0;
+
+        char* pointer_at(std::uint32_t address) const {
+            const auto offset = static_cast<std::uint32_t>(address - first_address);
+            return offset < span.bytes ? span.begin + offset : nullptr;
+        }
+    };
     template <typename Test>
-    bool find_window(const Test& test) const;
+    bool find_window(const Test& test);
+    void* search_for(std::uint32_t address);
 
     Region dynamic_;
     RegionMap known_;  // from block to block, so that the tools need not build their shadows anew
     std::vector<Region*> of_block_;
     std::size_t room_bytes_ = 0;
+    Window latest_window_;
     bool is_all_scratch_ = false;
 };
 

@@ -84,7 +84,9 @@ CUDA_EMU_INLINE pred has_phase_ended(void* address, u64 token_or_parity) {
     const u64 parity = M::has("parity") ? token_or_parity & 1U
                                         : u64{as<BarrierObject>(token_or_parity).is_odd_phase};
     const u64 bits = move_atomically<u64>(address, 0, AccessKind::atomic_load, true);
-    return as<BarrierObject>(bits).is_odd_phase != parity;
+    if (as<BarrierObject>(bits).is_odd_phase != parity) return true;
+    give_way();
+    return false;
 }
 
 // Without .noinc the barrier expects one more arrival for it, and then gets it.

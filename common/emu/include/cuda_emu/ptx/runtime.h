@@ -28,6 +28,9 @@ void set_carry_flag(bool carry);
 
 std::size_t dynamic_shared_bytes();
 
+// For a thread that has found a barrier object's phase still open. It pauses at once.
+void give_way();
+
 // The running thread's copies count as ended once the barrier object's phase has.
 void hand_copies_to(const void* barrier);
 void end_copies_of(const void* barrier);
