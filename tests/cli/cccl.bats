@@ -24,9 +24,17 @@ conforms() {
     judges_cases bin/linux/emurelease/mistakes "$ROOT/tests/fixtures/cccl/mistakes.cu"
 }
 
+@test "so is a reused TempStorage in a build for a debugger" {
+    write a.cu '#include <cub/block/block_reduce.cuh>' 'using Reduce = cub::BlockReduce<float, 64>;' \
+        '__global__ void k() { __shared__ Reduce::TempStorage storage;' 'Reduce(storage).Sum(1.0F);' 'Reduce(storage).Sum(2.0F); }' \
+        'int main() { k<<<1, 64>>>(); }'
+    run "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-13.2" -G -run a.cu
+    expect 1 'race condition' 'at a.cu:4' 'at a.cu:5'
+}
+
 @test "what g++ must forgive in CUB stays an error in the program" {
     write a.cu '#include <cub/block/block_scan.cuh>' 'float* numbers = malloc(4);'
-    run "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-12.0" -c a.cu
+    run "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-12.0" -w -c a.cu
     expect 1 'a.cu:2:' 'error: invalid conversion'
     [[ ! -e a.o ]]
 }

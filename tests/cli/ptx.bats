@@ -48,7 +48,7 @@ REFUSAL="the CPU emulator does not support the PTX instruction 'wgmma.fence.sync
 @test "it does no harm where nothing calls it, and ends a program that comes to it from another file" {
     write a.cu "__global__ void elsewhere() { $LACKED }" \
         "template <bool IsNew> __global__ void k() { if constexpr (IsNew) $LACKED printf(\"ran\\n\"); }" \
-        'void launch();' 'int main(int count, char**) { k<false><<<1, 1>>>(); if (count > 1) launch(); cudaDeviceSynchronize(); }'
+        'void launch();' 'int main(int count, char**) { k<false><<<1, 1>>>(); bool elsewhere = count > 1; if (elsewhere) launch(); cudaDeviceSynchronize(); }'
     write b.cu '__global__ void elsewhere();' 'void launch() { elsewhere<<<1, 1>>>(); }'
     nvcc a.cu b.cu
     run ./a.out

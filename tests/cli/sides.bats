@@ -67,7 +67,7 @@ setup_file() {
 }
 
 @test "a missing library's header does no harm, and stays out of the list of headers" {
-    write a.cu '#include <cufft.h>' '#include <cudnn.h>' '#include <cutlass/gemm/gemm.h>' '#include <nvrtc.h>' 'int main() {}'
+    write a.cu '#include <cufft.h>' '#include <cudnn.h>' '#include <cutlass/gemm/gemm.h>' '#include <nvrtc.h>' 'cuComplex z;' 'int main() {}'
     emu_nvcc -MD -MF a.d a.cu -lcufft -lcudnn -lnvrtc
     run -1 grep cufft a.d
     echo 'int size = kUnheardOf;' >>a.cu

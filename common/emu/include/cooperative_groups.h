@@ -4,7 +4,7 @@
 #include "cuda_runtime.h"
 
 CUDA_EMU_BOTH_SIDES_BEGIN
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 // A block or a part of one. It knows which kind it is, since programs pass all kinds to one
 // function by value.
@@ -278,5 +278,10 @@ auto invoke_one_broadcast(const Group& group, Function&& function, Arguments&&..
     return group.shfl(result, 0);
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
+
+// The inner name is the toolkit's, by which libcu++ declares these classes too.
+namespace cooperative_groups {
+using namespace __v1;
+}
 CUDA_EMU_BOTH_SIDES_END

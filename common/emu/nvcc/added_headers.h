@@ -91,15 +91,15 @@ class AddedHeaders {
     // `messages` are the preprocessor's, if it has failed.
     bool add_for(std::string_view text, std::string_view messages) {
         const std::vector<Inclusion> inclusions = inclusions_in(text);
-        bool has_added = false;
         // Some machines have those libraries among the compiler's own headers.
         bool needs_cccl =
             rewriter::starts_with_any(missing_header(inclusions, messages), kFoldersOfCccl);
         for (const Inclusion& inclusion : inclusions) {
-            has_added |= empty_if_unsupported(inclusion);
+            // What follows may come from the real header.
+            if (empty_if_unsupported(inclusion)) return true;
             needs_cccl |= rewriter::starts_with_any(inclusion.header, "thrust/ cub/ cuda/std/");
         }
-        return (needs_cccl && add_cccl()) || has_added;
+        return needs_cccl && add_cccl();
     }
 
     // For a source that the preprocessor has given up on. Where the last three are installed they
@@ -172,7 +172,7 @@ class AddedHeaders {
         if (!emptied_.emplace(header, feature->name).second) return false;
         const std::string path = folder() + "/" + header;
         make_folders(folder_of(path));
-        write_file(path, "#include <cuda_runtime.h>\n");
+        write_file(path, "#include <" + replaced(feature->included, " ", ">\n#include <") + ">\n");
         return true;
     }
 

@@ -94,7 +94,16 @@ class Compilation {
         write_file(input, as_system_headers(rewritten, own_folder_in(rewritten)));
 
         const std::size_t said_before = tools_.messages.size();
-        if (compile_rewritten(input, object, "")) return refuse_what_was_permitted(object);
+        // -w would hide what g++ permits for CUB's sake, so it is applied afterwards.
+        const bool is_quiet = has_cub_ && has(options_, "-w");
+        if (is_quiet)
+            options_.erase(std::remove(options_.begin(), options_.end(), "-w"), options_.end());
+        if (is_quiet) options_.push_back("-Wno-error");
+        if (compile_rewritten(input, object, "")) {
+            refuse_what_was_permitted(object);
+            if (is_quiet) tools_.messages.erase(said_before);
+            return;
+        }
         const std::vector<Diagnostic> errors = errors_in(tools_.messages.substr(said_before));
         if (!only_warns_of_device_code(errors)) fail_with(errors, rewritten);
         tools_.messages.erase(said_before);

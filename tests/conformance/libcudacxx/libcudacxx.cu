@@ -1,6 +1,5 @@
 // libcu++: its part of the standard library, atomics, barriers, pipelines and <nv/target>.
-#include <cooperative_groups.h>
-
+#include <cuda/annotated_ptr>
 #include <cuda/atomic>
 #include <cuda/barrier>
 #include <cuda/latch>
@@ -15,11 +14,15 @@
 #include <new>
 #include <nv/target>
 
-// CUDA 12.0 has neither.
+// CUDA 12.0 has none of these.
 #if __has_include(<cuda/cmath>)
 #include <cuda/cmath>
 #include <cuda/std/span>
+#include <cuda/stream_ref>
 #endif
+
+// It comes last, since libcu++ declares some of its classes too.
+#include <cooperative_groups.h>
 
 #include "../show.h"
 
@@ -168,7 +171,9 @@ __global__ void pipeline_of_thread(int* out, const int* source) {
     atomicAdd(out + 1, stages[1][threadIdx.x]);
 }
 
-__global__ void count_up(int* numbers) { numbers[threadIdx.x] = static_cast<int>(threadIdx.x * 3); }
+__global__ void count_up(cuda::annotated_ptr<int, cuda::access_property::streaming> numbers) {
+    numbers[threadIdx.x] = static_cast<int>(threadIdx.x * 3);
+}
 
 int main() {
     int on_host[6];
@@ -193,7 +198,16 @@ int main() {
     out.show("a semaphore and a latch", 2);
 
     const Results<int> source(std::size_t{kBatches} * kThreads);
-    count_up<<<1, kBatches * kThreads>>>(source.data());
+    cudaStream_t stream = nullptr;
+    int priority = 0;
+    cudaStreamCreateWithPriority(&stream, cudaStreamDefault, -100);
+    cudaStreamGetPriority(stream, &priority);
+    std::printf("a stream's priority: %d\n", priority);
+    count_up<<<1, kBatches * kThreads, 0, stream>>>(
+        cuda::annotated_ptr<int, cuda::access_property::streaming>(source.data()));
+#if __has_include(<cuda/cmath>)
+    cudaStreamSynchronize(cuda::stream_ref(stream).get());
+#endif
     barrier_and_copies<<<2, kThreads>>>(out.data(), source.data());
     out.show("a barrier and its copies", 3);
     pipeline_of_block<<<2, kThreads>>>(out.data(), source.data());

@@ -30,6 +30,7 @@ __device__ unsigned add_with_carry_out(unsigned a, unsigned b) {
     asm volatile("add.cc.u32 %0, %0, %1;" : "+r"(a) : "r"(b));
     return a;
 }
+__device__ void leave() noexcept { asm volatile("exit;"); }
 __global__ void across_statements(unsigned* out) {
     const unsigned low = add_with_carry_out(0xFFFFFFFE, threadIdx.x);
     unsigned high = 0;
@@ -42,7 +43,7 @@ __global__ void across_statements(unsigned* out) {
         high += 1000;
     asm volatile("}");
     out[threadIdx.x] = high;
-    if (threadIdx.x % 2 == 1) asm volatile("exit;");
+    if (threadIdx.x % 2 == 1) leave();
     __syncthreads();
     out[threadIdx.x] += 5;
 }
@@ -183,6 +184,21 @@ __global__ void named_barriers(unsigned* out) {
     atomicAdd(out + 1, votes);
 }
 
+// A barrier with no count is for the whole block, and __syncthreads is number 0.
+__global__ void mixed_barriers(unsigned* out) {
+    __shared__ unsigned values[2];
+    if (threadIdx.x < 32) {
+        if (threadIdx.x == 0) values[0] = 7;
+        asm volatile("bar.arrive 1, 64;" ::: "memory");
+        asm volatile("bar.sync 0, 64;" ::: "memory");
+        if (threadIdx.x == 0) *out = values[1];
+    } else {
+        asm volatile("bar.sync 1;" ::: "memory");
+        if (threadIdx.x == 32) values[1] = values[0] * 6;
+        __syncthreads();
+    }
+}
+
 __global__ void copies(unsigned* out, unsigned* source) {
     __shared__ __align__(16) unsigned stages[3][32 * 4];
     __shared__ unsigned long long barrier;
@@ -257,6 +273,8 @@ int main(int argument_count, char** /*arguments*/) {
     out.show("release and acquire", 3);
     named_barriers<<<2, 128>>>(out.data());
     out.show("named barriers", 2);
+    mixed_barriers<<<1, 64>>>(out.data());
+    out.show("mixed barriers", 1);
     copies<<<1, 32>>>(out.data(), scratch.data());
     out.show("copies", 3);
     const Results<float> floats(7);

@@ -4,7 +4,7 @@
 #include "../cooperative_groups.h"
 
 CUDA_EMU_BOTH_SIDES_BEGIN
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 // As on a GPU, only aligned words that go to shared memory are copied in the background.
 template <typename Group, typename T>
@@ -44,5 +44,5 @@ void wait(const Group& group, cuda_emu::CallSite site = {}) {
     wait_prior<0>(group, site);
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 CUDA_EMU_BOTH_SIDES_END

@@ -4,7 +4,7 @@
 #include "../cooperative_groups.h"
 
 CUDA_EMU_BOTH_SIDES_BEGIN
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 #define CUDA_EMU_OPERATOR(name, result)                 \
     template <typename T>                               \
@@ -38,5 +38,5 @@ T reduce(const warps_group& group, T value, Operator combine, cuda_emu::CallSite
     return value;
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 CUDA_EMU_BOTH_SIDES_END

@@ -4,7 +4,7 @@
 #include "reduce.h"
 
 CUDA_EMU_BOTH_SIDES_BEGIN
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 template <typename Group, typename T, typename Operator = plus<T>>
 T inclusive_scan(const Group& group, T value, Operator combine = {}, cuda_emu::CallSite site = {}) {
@@ -25,5 +25,5 @@ T exclusive_scan(const Group& group, T value, Operator combine = {}, cuda_emu::C
     return rank > 0 ? before : T{};
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 CUDA_EMU_BOTH_SIDES_END

@@ -11,13 +11,15 @@ namespace cuda_emu {
 enum class AddressSpace : unsigned char { global, shared, constant, local };
 bool is_in(AddressSpace space, const volatile void* pointer);
 
-// The rewriter calls it for each TempStorage that CUB is given.
-void declare_scratch(const void* storage, std::size_t bytes);
+// The rewriter calls it for each TempStorage that CUB is given. The signature shows its type.
+void declare_scratch(const void* storage, std::size_t bytes, const char* signature);
 
 // As on a GPU, a shared address is a small number that counts within the block's own memory.
 std::uint32_t shared_address_of(const volatile void* pointer);
 // It ends the kernel if the address is nowhere near that memory.
 void* pointer_to_shared(std::uint32_t address, CallSite site);
+// It ends the kernel if the address is a pointer to shared memory or to a local variable.
+void* pointer_to_global(std::uintptr_t address, CallSite site);
 
 }  // namespace cuda_emu
 

@@ -7,6 +7,11 @@
 
 #include "ptx.h"
 
+// For cuda::annotated_ptr. A hint to the cache changes no result.
+inline void* __nv_associate_access_property(const void* pointer, unsigned long long /*property*/) {
+    return const_cast<void*>(pointer);
+}
+
 // For a device algorithm of CUB's that a kernel calls.
 [[noreturn]] inline void* cudaGetParameterBuffer(size_t /*alignment*/, size_t /*bytes*/) {
     cuda_emu::refuse_to_run("the CPU emulator does not support CUB's device algorithms in a kernel",

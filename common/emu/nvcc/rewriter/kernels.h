@@ -84,7 +84,7 @@ inline void wrap_kernel(const Source& source, const Declaration& kernel, std::si
                        " __attribute__((unused)) static const char* const cuda_emu_signature = "
                        "__PRETTY_FUNCTION__; using cuda_emu_self = ::cuda_emu::Entry<void(" +
                            types + "), &" + self + ", ::cuda_emu::most_threads(" + bounds + "), " +
-                           (source[name].in_system_file ? "true>;" : "false>;") + namesake +
+                           (is_in_cccl(source[name]) ? "true>;" : "false>;") + namesake +
                            " ::cuda_emu::run<cuda_emu_self>(\"" + std::string(source[name].text) +
                            "\", ::cuda_emu::Closure{[" + captures + "]() mutable {");
 }

@@ -152,7 +152,7 @@ class Rewriter {
         declared_until_ = declaration.end;
         if (!declaration.is_function) {
             // A library's constants and tags are for both sides, and need no checks.
-            if (source_[keyword].in_system_file && has_specifier(source_, declaration, "constexpr"))
+            if (is_in_cccl(source_[keyword]) && has_specifier(source_, declaration, "constexpr"))
                 return;
             rewrite_variables(source_, declaration, keyword, function_ != nullptr, volatile_types_,
                               edits_);
@@ -182,7 +182,7 @@ class Rewriter {
         function.parameters = declaration.parameters;
         if (!can_be_marked(source_, declaration)) function.unmarked_until = function.end;
         function.also_on_host = has_specifier(source_, declaration, "__host__");
-        if (source_[declaration.end].in_system_file) enter_library_function(declaration, keyword);
+        if (is_in_cccl(source_[declaration.end])) enter_library_function(declaration, keyword);
         if (!has_specifier(source_, declaration, "__global__")) return;
         std::size_t name = declaration.parameters - 1;
         if (source_[name].is(">")) name = name_before_angles(source_, name);
@@ -192,16 +192,30 @@ class Rewriter {
         wrap_kernel(source_, declaration, keyword, name, edits_);
     }
 
+    // Most of CUB's functions are inlined even for a debugger, so that a mistake in one shows the
+    // caller's line. These are the rest, but for those that may call themselves.
+    bool is_helper_of_cub(const Declaration& function) const {
+        const Token& name = source_[function.parameters - 1];
+        return sys::contains(name.file, "/cub/") && name.kind == Kind::word &&
+               !has_specifier(source_, function, "__global__") &&
+               !mentions(source_, function.first, function.end, "__noinline__") &&
+               !mentions(source_, function.end, function_->end, name.text);
+    }
+
     // Marks and checks of alignment would triple the time that CUB takes to compile, and it needs
     // neither: its loops are the same for all lanes, and it tests its pointers itself.
     void enter_library_function(const Declaration& declaration, std::size_t keyword) {
         function_->unmarked_until = function_->end;
-        if (!follows_captures(source_, keyword))
-            edits_.replace(source_[keyword], "__attribute__((no_sanitize(\"alignment\")))");
+        if (!follows_captures(source_, keyword)) {
+            edits_.replace(source_[keyword],
+                           std::string("__attribute__((no_sanitize(\"alignment\")") +
+                               (is_helper_of_cub(declaration) ? ", always_inline))" : "))"));
+        }
         // CUB reaches every TempStorage through this one function.
         if (source_[declaration.parameters - 1].is("Alias")) {
-            edits_.insert_after(source_[declaration.end],
-                                " ::cuda_emu::declare_scratch(this, sizeof *this);");
+            edits_.insert_after(
+                source_[declaration.end],
+                " ::cuda_emu::declare_scratch(this, sizeof *this, __PRETTY_FUNCTION__);");
         }
     }
 

@@ -41,6 +41,14 @@ struct Token {
     bool closes() const { return kind == Kind::punctuation && is_any({")", "]", "}"}); }
 };
 
+// Thrust, CUB or libcu++, and not a header of the program's that it calls the system's.
+inline bool is_in_cccl(const Token& token) {
+    const auto has = [&](const char* folder) { return sys::contains(token.file, folder); };
+    const bool has_extension = sys::contains(token.file.substr(token.file.rfind('/') + 1), ".");
+    return token.in_system_file && (has("/cub/") || has("/thrust/") || has("/cuda/__") ||
+                                    has("/cuda/std/") || (has("/cuda/") && !has_extension));
+}
+
 inline std::string place_of(const Token& token) {
     return std::string(token.file) + ":" + std::to_string(token.line);
 }

@@ -24,25 +24,26 @@ struct Feature {
     std::string_view name;
     std::string_view headers;
     std::string_view identifiers;
+    std::string_view included = "cuda_runtime.h";  // what the headers bring in that is supported
 };
 
 inline constexpr Feature kMissingFeatures[] = {
     {"Thrust's asynchronous algorithms", "thrust/async/", ""},
     {"cuBLAS's legacy API (cublas_v2.h works)", "cublas.h",
      "cublasInit cublasAlloc cublasShutdown"},
-    {"cuBLASXt", "cublasXt", "cublasXt"},
+    {"cuBLASXt", "cublasXt", "cublasXt", "cublas_v2.h"},
     {"cuRAND's Mersenne Twister", "curand_mtgp32", "curandStateMtgp32 mtgp32"},
     {"cuRAND's quasirandom numbers", "",
      "curandStateSobol curandStateScrambledSobol curandDirectionVector curandSetQuasi"},
     {"cuRAND's Poisson distribution", "",
      "curand_poisson curandGeneratePoisson curandDiscreteDistribution"},
-    {"floats of 6 bits or fewer", "cuda_fp6 cuda_fp4", "__nv_fp6 __nv_fp4"},
-    {"cuFFT", "cufft", "cufft CUFFT_"},
-    {"cuSPARSE", "cusparse", "cusparse CUSPARSE_"},
-    {"cuSOLVER", "cusolver", "cusolver CUSOLVER_"},
+    {"floats of 6 bits or fewer", "cuda_fp6 cuda_fp4", "__nv_fp6 __nv_fp4", "cuda_fp8.h"},
+    {"cuFFT", "cufft", "cufft CUFFT_", "cuda_runtime.h cuComplex.h"},
+    {"cuSPARSE", "cusparse", "cusparse CUSPARSE_", "cuda_fp16.h cuComplex.h"},
+    {"cuSOLVER", "cusolver", "cusolver CUSOLVER_", "cublas_v2.h cuComplex.h"},
     {"cuDNN", "cudnn", "cudnn CUDNN_"},
     {"CUTLASS", "cutlass/ cute/", "cutlass cute"},
-    {"NCCL", "nccl.h", "nccl"},
+    {"NCCL", "nccl.h", "nccl", "cuda_fp8.h"},
     {"NPP", "npp.h nppi npps", "npp Npp NPP_"},
     {"CUPTI", "cupti", "cupti CUpti"},
     {"nvJPEG", "nvjpeg", "nvjpeg"},

@@ -1,4 +1,5 @@
 // The runtime API: streams and events.
+#include <algorithm>
 #include <chrono>
 #include <iterator>
 #include <map>
@@ -17,6 +18,8 @@ struct Handles {
     std::map<const void*, Stream> streams;
     std::map<const void*, Event> events;
 };
+
+constexpr int kGreatestPriority = -5;
 
 Stream& created_stream(cudaStream_t handle) {
     return find_by_handle(singleton<Handles>().streams, handle, "a stream");
@@ -134,13 +137,22 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return create_stream(stream, flags, __builtin_return_address(0));
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-    return create_stream(stream, flags, __builtin_return_address(0));
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+    const cudaError_t status = create_stream(stream, flags, __builtin_return_address(0));
+    if (status != cudaSuccess) return status;
+    return call([&] { stream_of(*stream).priority = std::clamp(priority, kGreatestPriority, 0); });
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+    return call([&] {
+        require(priority != nullptr);
+        *priority = stream_of(stream).priority;
+    });
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     if (least != nullptr) *least = 0;
-    if (greatest != nullptr) *greatest = -5;
+    if (greatest != nullptr) *greatest = kGreatestPriority;
     return cudaSuccess;
 }
 

@@ -1,5 +1,7 @@
 #include "../../include/cuda_emu/address_spaces.h"
 
+#include <cstring>
+
 #include "../base/source_lines.h"
 #include "../memory/regions.h"
 #include "worker.h"
@@ -23,10 +25,24 @@ bool is_in(AddressSpace space, const volatile void* pointer) {
     return is_constant == (space == AddressSpace::constant);
 }
 
-void declare_scratch(const void* storage, std::size_t bytes) {
+void declare_scratch(const void* storage, std::size_t bytes, const char* signature) {
+    constexpr std::size_t kMostBytesOfNoStorage = 8;
     Worker* worker = running_worker;
+    if (worker == nullptr || worker->grid->is_of_library) return;
     const HooksOff off;
-    if (worker != nullptr) worker->shared.add_scratch(span_of(storage, bytes));
+    if (!worker->slice.is_on_stack(storage)) {
+        // It reads only what its threads have stored, unless some of them never come.
+        if (std::strstr(signature, "BlockReduce") == nullptr)
+            worker->shared.add_scratch(span_of(storage, bytes));
+    } else if (bytes > kMostBytesOfNoStorage && worker->warp_count > 1 &&
+               std::strstr(signature, "TempStorage") != nullptr) {
+        fail_kernel(
+            *worker, kBadCall,
+            running_thread_text(*worker) +
+                " gives CUB a TempStorage that is a local variable, so that each thread has "
+                "its own: declare it __shared__",
+            cudaErrorLaunchFailure);
+    }
 }
 
 std::uint32_t shared_address_of(const volatile void* pointer) {
@@ -47,6 +63,17 @@ void* pointer_to_shared(std::uint32_t address, CallSite site) {
                "with a pointer into a __shared__ variable, and add offsets in bytes",
                running_thread_text(*worker).c_str(), address, running_text_of(site).c_str()),
         cudaErrorIllegalAddress);
+}
+
+void* pointer_to_global(std::uintptr_t address, CallSite site) {
+    void* pointer = __cvta_global_to_generic(address);
+    if (is_in(AddressSpace::shared, pointer) || is_in(AddressSpace::local, pointer)) {
+        fail_call("a .global instruction", site,
+                  "with a pointer to shared memory or to a local variable. Leave .global out, or "
+                  "use .shared with an address from __cvta_generic_to_shared",
+                  cudaErrorIllegalAddress);
+    }
+    return pointer;
 }
 
 }  // namespace cuda_emu

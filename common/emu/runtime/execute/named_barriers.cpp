@@ -2,6 +2,7 @@
 
 #include "../../include/cuda_emu/ptx/runtime.h"
 #include "../base/source_lines.h"
+#include "synchronize.h"
 #include "worker.h"
 
 namespace cuda_emu {
@@ -29,12 +30,15 @@ void release_named_barrier(Worker& worker, unsigned id) {
 Votes arrive_for_warp(Worker& worker, const NamedArrival& arrival, unsigned yes, CallSite site) {
     const unsigned warp = worker.running / kWarpLanes;
     NamedBarrier& barrier = worker.named_barriers[arrival.id];
-    if (barrier.arrived_threads > 0 && barrier.expected_threads != arrival.threads) {
+    const unsigned threads =
+        arrival.threads == kWholeBlock ? worker.warp_count * kWarpLanes : arrival.threads;
+    if (barrier.arrived_threads > 0 && barrier.expected_threads != threads) {
         fail_call("a named barrier", site, "with another count of threads than other warps gave it",
                   cudaErrorIllegalInstruction);
     }
     worker.has_named_barriers = true;
-    barrier.expected_threads = arrival.threads;
+    barrier.expected_threads = threads;
+    barrier.is_for_whole_block |= arrival.threads == kWholeBlock;
     barrier.arrived_threads += kWarpLanes;
     barrier.votes.yes += __builtin_popcount(yes);
     barrier.votes.all += __builtin_popcount(worker.warps[warp].live);
@@ -43,27 +47,10 @@ Votes arrive_for_warp(Worker& worker, const NamedArrival& arrival, unsigned yes,
         const HooksOff off;
         observe_named_arrival(arrival.id, warp);
     }
-    if (barrier.arrived_threads == arrival.threads) release_named_barrier(worker, arrival.id);
+    if (barrier.arrived_threads == threads) release_named_barrier(worker, arrival.id);
     if (!arrival.waits) return {};
     wait(worker);
     return same_bits<Votes>(worker.threads[worker.running].result);
-}
-
-}  // namespace
-
-Votes named_barrier(const NamedArrival& arrival, bool vote, CallSite site) {
-    if (arrival.id >= kNamedBarriers || arrival.threads == 0 || arrival.threads % kWarpLanes != 0) {
-        fail_call("a named barrier", site,
-                  "but its number must be from 0 to 15, and its count of threads a multiple of 32",
-                  cudaErrorIllegalInstruction);
-    }
-    const auto yes = static_cast<unsigned>(exchange(Exchange::ballot, kAllLanes, vote, 0, site));
-    Worker& worker = *running_worker;
-    const unsigned speaker = speaker_of(worker, worker.running / kWarpLanes);
-    const Votes votes =
-        worker.running == speaker ? arrive_for_warp(worker, arrival, yes, site) : Votes{};
-    __syncwarp(kAllLanes, site);
-    return arrival.counts_votes ? shuffle(kAllLanes, votes, speaker, site) : Votes{};
 }
 
 void fail_if_at_named_barrier(Worker& worker) {
@@ -81,6 +68,52 @@ void fail_if_at_named_barrier(Worker& worker) {
                            id, barrier.arrived_threads),
                     cudaErrorLaunchFailure);
     }
+}
+
+}  // namespace
+
+Votes named_barrier(const NamedArrival& arrival, bool vote, CallSite site) {
+    if (arrival.id >= kNamedBarriers || arrival.threads == 0 ||
+        (arrival.threads % kWarpLanes != 0 && arrival.threads != kWholeBlock)) {
+        fail_call("a named barrier", site,
+                  "but its number must be from 0 to 15, and its count of threads a multiple of 32",
+                  cudaErrorIllegalInstruction);
+    }
+    const auto yes = static_cast<unsigned>(exchange(Exchange::ballot, kAllLanes, vote, 0, site));
+    Worker& worker = *running_worker;
+    const unsigned speaker = speaker_of(worker, worker.running / kWarpLanes);
+    const Votes votes =
+        worker.running == speaker ? arrive_for_warp(worker, arrival, yes, site) : Votes{};
+    __syncwarp(kAllLanes, site);
+    return arrival.counts_votes ? shuffle(kAllLanes, votes, speaker, site) : Votes{};
+}
+
+bool settle_named_barriers(Worker& worker) {
+    unsigned returned = 0;
+    unsigned at_plain_barrier = 0;
+    for (unsigned w = 0; w < worker.warp_count; ++w) {
+        const Warp& warp = worker.warps[w];
+        if (warp.exchanging == 0 && warp.tiled == 0)
+            (warp.live == 0 ? returned : at_plain_barrier) |= 1U << w;
+    }
+    for (const NamedBarrier& barrier : worker.named_barriers)
+        at_plain_barrier &= ~barrier.waiting_warps;
+
+    for (unsigned id = 0; id < kNamedBarriers; ++id) {
+        const NamedBarrier& barrier = worker.named_barriers[id];
+        const unsigned joining = id == 0 ? at_plain_barrier : 0;
+        const unsigned excused =
+            joining | (barrier.is_for_whole_block || joining != 0 ? returned : 0);
+        const unsigned threads = static_cast<unsigned>(__builtin_popcount(excused)) * kWarpLanes;
+        if (barrier.arrived_threads == 0 ||
+            barrier.arrived_threads + threads < barrier.expected_threads)
+            continue;
+        release_named_barrier(worker, id);
+        if (joining != 0) release_barrier(worker, joining);
+        return true;
+    }
+    fail_if_at_named_barrier(worker);
+    return false;
 }
 
 }  // namespace cuda_emu

@@ -7,8 +7,6 @@
 namespace cuda_emu {
 namespace {
 
-struct ThreadExit {};
-
 Worker& worker_for_ptx() {
     if (running_worker == nullptr) stop(kBadCall, "host code ran inline PTX");
     return *running_worker;
@@ -24,18 +22,7 @@ bool& own_carry_flag() {
 bool carry_flag() { return own_carry_flag(); }
 void set_carry_flag(bool carry) { own_carry_flag() = carry; }
 
-void exit_thread() {
-    worker_for_ptx();
-    throw ThreadExit();
-}
-
-void run_until_exit(void (*run)(Worker&), Worker& worker) {
-    try {
-        run(worker);
-    } catch (const ThreadExit&) {
-        return;
-    }
-}
+void exit_thread() { exit_running_thread(worker_for_ptx()); }
 
 void refuse_to_run(const char* message, CallSite site) {
     Worker& worker = worker_for_ptx();

@@ -34,13 +34,19 @@ bool same_place(const CallSite& a, const CallSite& b) {
            (a.file == b.file || std::strcmp(a.file, b.file) == 0);
 }
 
-// Only a note, since correct code may ask for such a value and then drop it, as CUB does.
+// Only a note, since correct code may ask for such a value and then drop it. CUB does so
+// wherever a warp is not whole, but it expects no thread to have returned.
 __attribute__((noinline)) std::uint64_t read_absent_lane(Worker& worker, const Thread& reader) {
     thread_local CallSite last(0, "", 0);
-    if (!same_place(std::exchange(last, reader.site), reader.site) && is_users(reader.site.file)) {
+    const auto first = static_cast<unsigned>(&reader - worker.threads) / kWarpLanes * kWarpLanes;
+    const unsigned source = reader.source % kWarpLanes;
+    const bool has_returned =
+        (reader.mask >> source & 1U) != 0 && first + source < worker.thread_count;
+    if (!same_place(std::exchange(last, reader.site), reader.site) &&
+        (is_users(reader.site.file) || (has_returned && !worker.grid->is_of_library))) {
         const HooksOff off;
         await_earlier_blocks(worker);
-        const std::string line = text_of(reader.site);
+        const std::string line = text_of(reader.site, reader.code);
         report_doubt(
             kUninitialized, line,
             format("kernel '%s' shuffles at %s from a lane that is not there: it has returned, the "
@@ -139,12 +145,14 @@ Votes barrier_with_vote(bool vote, CallSite site) {
     return own.last_votes;
 }
 
-void release_barrier(Worker& own) {
+void release_barrier(Worker& own, unsigned warps) {
     const HooksOff off;
     observe_barrier(own);
     own.barrier_site.file = nullptr;
     own.last_votes = std::exchange(own.votes, {});
-    for (unsigned w = 0; w < own.warp_count; ++w) own.warps[w].ready = own.warps[w].live;
+    for (unsigned w = 0; w < own.warp_count; ++w) {
+        if ((warps >> w & 1U) != 0) own.warps[w].ready = own.warps[w].live;
+    }
 }
 
 bool is_cooperative() { return running_worker != nullptr && running_worker->grid->is_cooperative; }

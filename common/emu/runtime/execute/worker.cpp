@@ -134,12 +134,12 @@ bool start_round(Worker& worker) {
     if (paused != 0) {
         fail_if_stalled(worker);
     } else if (live != 0) {
-        if (worker.has_named_barriers) fail_if_at_named_barrier(worker);
+        if (worker.has_named_barriers && settle_named_barriers(worker)) return true;
         for (unsigned w = 0; w < worker.warp_count; ++w) {
             if (worker.warps[w].tiled != 0) fail_for_incomplete_tile(worker, w);
             if (worker.warps[w].exchanging != 0) fail_for_missing_lane(worker, w);
         }
-        release_barrier(worker);
+        release_barrier(worker, ~0U);
         begin_sweep(worker);
         worker.progressed = true;
     }
@@ -229,7 +229,7 @@ __attribute__((noinline)) void end_thread(Worker& worker) {
     jump_to(worker, number + 1, own->fiber);
 }
 
-void run_bodies(Worker& worker) {
+[[noreturn]] void run_bodies(Worker& worker) {
     for (;;) {
         worker.grid->body(worker.grid->arguments.data());
         end_thread(worker);
@@ -239,10 +239,18 @@ void run_bodies(Worker& worker) {
 void run_threads() {
     Worker& worker = *running_worker;
     worker.fibers.land();
-    for (;;) {
-        run_until_exit(run_bodies, worker);
-        end_thread(worker);
+    run_bodies(worker);
+}
+
+[[noreturn]] void run_after_exit() {
+    Worker& worker = *running_worker;
+    worker.fibers.land();
+    {
+        const HooksOff off;
+        worker.fibers.give_back(worker.exited_fiber);
     }
+    end_thread(worker);
+    run_bodies(worker);
 }
 
 void begin_block(Worker& worker) {
@@ -483,6 +491,16 @@ void begin_poll() {
 // sees.
 void step_aside(Worker& worker) {
     if (!worker.is_in_pool) worker.should_step_aside = worker.must_pause = true;
+}
+
+// The thread's calls never return, so it goes on to its end on a new stack.
+void exit_running_thread(Worker& worker) {
+    Fiber& own = take_own_fiber(worker);
+    worker.exited_fiber = std::exchange(own, worker.fibers.start(run_after_exit));
+    worker.threads[worker.running].frame = nullptr;
+    worker.slice.stack = own.stack;
+    worker.fibers.jump(worker.exited_fiber, own);
+    __builtin_unreachable();
 }
 
 void leave_worker(Worker& worker, Awaits awaits) {

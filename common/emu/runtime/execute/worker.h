@@ -230,6 +230,7 @@ struct Worker : Block {
     const void* texel_code = nullptr;  // of its latest use of a texture or a surface
 
     Fibers fibers;
+    Fiber exited_fiber;
     Resumption resumptions[kMostThreads + 2];  // two more, to look ahead to
     Thread threads[kMostThreads];
 
@@ -284,8 +285,8 @@ void step_aside(Worker& worker);
 // In a cooperative launch, it lets the other blocks have their turns.
 void leave_worker(Worker& worker, Awaits awaits);
 
-// Returns when a thread has come to PTX's `exit`.
-void run_until_exit(void (*run)(Worker&), Worker& worker);
+// For PTX's `exit`.
+[[noreturn]] void exit_running_thread(Worker& worker);
 
 // End the launch.
 [[noreturn]] void abandon_kernel(Worker& worker, cudaError_t fault);

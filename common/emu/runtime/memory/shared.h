@@ -38,7 +38,7 @@ class SharedMemory {
     bool add(const Variable& variable);
 
     // CUB reads padding, and the rest of a tile that is partly filled, and drops those values. So
-    // none of its own memory counts as uninitialized.
+    // that memory does not count as uninitialized.
     void add_scratch(const Span& span);
 
     // The one that holds the address, or else the one that it most likely strayed from, or null.

@@ -37,6 +37,7 @@ class Stream {
     std::shared_ptr<const StreamWork> enqueue(Action action, StreamWork work);
 
     CapturePoint captured;
+    int priority = 0;  // which changes no order here
 
   private:
     int device_;

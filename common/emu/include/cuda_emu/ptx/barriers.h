@@ -5,10 +5,13 @@
 
 namespace cuda_emu::ptx {
 
-CUDA_EMU_INLINE void meet_block(CallSite site) { barrier(site.file, site.line, kAnyBarrier); }
-
 CUDA_EMU_INLINE void meet_some(u32 id, u32 threads, bool waits, CallSite site) {
     named_barrier({id, threads, waits, false}, false, site);
+}
+
+// Number 0 is the barrier of __syncthreads.
+CUDA_EMU_INLINE void meet_block(u32 id, CallSite site) {
+    id == 0 ? barrier(site.file, site.line, kAnyBarrier) : meet_some(id, kWholeBlock, true, site);
 }
 
 template <typename M>
@@ -17,8 +20,9 @@ CUDA_EMU_INLINE int outcome_of(Votes votes) {
     return (M::has("and") ? votes.yes == votes.all : votes.yes > 0) ? 1 : 0;
 }
 template <typename M>
-CUDA_EMU_INLINE int vote_in_block(pred vote, CallSite site) {
-    return outcome_of<M>(barrier_with_vote(vote, {kAnyBarrier, site.file, site.line}));
+CUDA_EMU_INLINE int vote_in_block(u32 id, pred vote, CallSite site) {
+    return outcome_of<M>(id == 0 ? barrier_with_vote(vote, {kAnyBarrier, site.file, site.line})
+                                 : named_barrier({id, kWholeBlock, true, true}, vote, site));
 }
 template <typename M>
 CUDA_EMU_INLINE int vote_among_some(u32 id, u32 threads, pred vote, CallSite site) {

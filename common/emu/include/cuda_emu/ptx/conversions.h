@@ -69,7 +69,7 @@ CUDA_EMU_INLINE To convert_pair(f32 high, f32 low) {
 template <typename M>
 CUDA_EMU_INLINE tf32 convert_to_tf32(f32 a) {
     if constexpr (M::has("rna")) return rounded_to_tf32(a);
-    const u32 bits = bits_of(result_of<M, f32>(a));
+    const u32 bits = __builtin_isnan(a) ? 0x7FFFFFFFU : bits_of(result_of<M, f32>(a));
     const bool rounds = !M::has("rz") && !__builtin_isnan(a);
     return as<tf32>((bits + (rounds ? 0xFFFU + (bits >> 13U & 1U) : 0)) & ~0x1FFFU);
 }

@@ -35,7 +35,8 @@ CUDA_EMU_INLINE double number(T x) {
     }
 }
 
-// Rounds, and applies the modifiers that limit a result.
+// Rounds, and applies the modifiers that limit a result. A NaN keeps its bits, by which the checks
+// follow an uninitialized value.
 template <typename M, typename T>
 CUDA_EMU_INLINE T result_of(double x) {
     if constexpr (M::has("sat")) x = halves::within_0_and_1(x);
@@ -43,7 +44,6 @@ CUDA_EMU_INLINE T result_of(double x) {
     if constexpr (std::is_class<T>::value) {
         return flushed_by<M>(halves::rounded<T, kRounding<M>>(x));
     } else {
-        if (sizeof(T) == sizeof(f32) && __builtin_isnan(x)) return as<T>(0x7FFFFFFFU);
         return flushed_by<M>(narrowed<T, double>(kRounding<M>, x));
     }
 }

@@ -11,6 +11,9 @@ namespace cuda_emu {
 // As a CallSite's position. Unlike __syncthreads, PTX's barriers meet wherever they stand.
 inline constexpr int kAnyBarrier = -1;
 
+// As a count of threads.
+inline constexpr unsigned kWholeBlock = ~0U;
+
 struct NamedArrival {
     unsigned id;
     unsigned threads;

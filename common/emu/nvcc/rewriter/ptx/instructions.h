@@ -213,11 +213,14 @@ class InstructionTranslator {
                 return value_as(kNamespace + (types_[0] == "f64" ? "u64" : "u32"), parts, true);
             case 'a':
             case 's':
+            case 'd':
             case 'g': {
                 const std::string address = value_as(kNamespace + "u64", parts);
-                return use == 's' || (use == 'a' && is_shared())
-                           ? "::__cvta_shared_to_generic(" + address + ", " + site() + ")"
-                           : "::__cvta_global_to_generic(" + address + ")";
+                if (use == 's' || (use == 'a' && is_shared()))
+                    return "::__cvta_shared_to_generic(" + address + ", " + site() + ")";
+                if (use != 'g' && sys::has(words_, "global"))
+                    return "::cuda_emu::pointer_to_global(" + address + ", " + site() + ")";
+                return "::__cvta_global_to_generic(" + address + ")";
             }
             default: return value_as(type(0), parts);
         }

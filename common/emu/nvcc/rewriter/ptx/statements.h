@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "../edits.h"
-#include "../outline.h"
+#include "../lookup.h"
 #include "../unsupported.h"
 #include "translate.h"
 
@@ -88,17 +88,22 @@ inline std::set<const Entity*> reachable_code(const Outline& outline) {
         }
     }
     std::set<const Entity*> reached;
-    Names seen;
     while (!unread.empty()) {
         const Entity* entity = unread.back();
         unread.pop_back();
         if (!entity->is_users || entity->category == Category::other ||
             !reached.insert(entity).second)
             continue;
+        const Lookup lookup(outline, *entity);
         for (std::size_t i = entity->name + 1; i < entity->last; ++i) {
-            if (!seen.insert(outline.source[i].text).second) continue;
-            const Entities& named = outline.named(outline.source[i].text);
-            unread.insert(unread.end(), named.begin(), named.end());
+            if (outline.source[i].kind != Kind::word) continue;
+            // Of several functions with one name there is no telling, but for templates.
+            const Entities named = lookup.candidates(i);
+            const Entity* only = only_function(outline.source, named);
+            for (const Entity* other : named) {
+                if (other == only || other->is_template || !other->is_function())
+                    unread.push_back(other);
+            }
         }
     }
     return reached;
@@ -123,7 +128,7 @@ class AsmRewriter {
             return false;
         has_ptx = true;
         if (std::exchange(body_, body) != body) scopes_.clear();
-        const bool is_in_library = source_[keyword].in_system_file;
+        const bool is_in_library = is_in_cccl(source_[keyword]);
         try {
             if (odd != operands.end())
                 throw Unsupported("the constraint '" + odd->constraint + "' in inline PTX");
@@ -149,9 +154,9 @@ class AsmRewriter {
     // It ends the program when it runs. Where the program seems to call it, it fails the build too,
     // but only if the compiler has a use for that code: a template may have no instance.
     std::string refusal(std::size_t keyword, const std::string& lack) {
-        std::string text = refusal_of(lack);
+        std::string text = refusal_of(lack + " (check its spelling)");
         std::string code;
-        if (!source_[keyword].in_system_file && is_reachable(keyword)) {
+        if (is_reachable(keyword)) {
             code = R"( __asm__ volatile(".error \")" + refusal_mark(refusals.size()) + R"(\"");)";
             refusals.push_back(error_at(source_[keyword], text));
         }

@@ -15,7 +15,7 @@ namespace rewriter::ptx {
 //                   u  the second type     w  32 bits     l  64 bits     p  a predicate
 //                   r  its registers as they are          m  the same, as a fragment for mma
 //                   a  a pointer into the instruction's space        s  one into shared memory
-//                   g  a generic pointer                  _  nothing
+//                   d  one into global memory       g  a generic pointer       _  nothing
 //     $T to $W  the types          $L  the first, or the vector of it that .v2 or .v4 asks for
 //     $M        the modifiers      $C  the outcomes for which a comparison holds
 //     $K        a product's shape  $N  how many registers the first operand has
@@ -201,19 +201,19 @@ inline constexpr Form kForms[] = {
     {"createpolicy", "fractional range cvt global L2", "b64", "=nothing($1_?, $2_?, $3_?)"},
 
     // Asynchronous copies.
-    {"cp.async.ca|cg.shared.global", "L2", "", "begin_copy($0s, $1g, $2w, $3r?)"},
+    {"cp.async.ca|cg.shared.global", "L2", "", "begin_copy($0s, $1d, $2w, $3r?)"},
     {"cp.async.commit_group", "", "", "__pipeline_commit()"},
     {"cp.async.wait_group", "", "", "__pipeline_wait_prior($0w)"},
     {"cp.async.wait_all", "", "", "end_all_copies()"},
     {"cp.async.mbarrier.arrive", "noinc shared", "b64", "arrive_after_copies<$M>($0a)"},
-    {"cp.async.bulk.shared.global.mbarrier", "L2", "", "copy_in_bulk($0s, $1g, $2w, $3s)", true},
+    {"cp.async.bulk.shared.global.mbarrier", "L2", "", "copy_in_bulk($0s, $1d, $2w, $3s)", true},
 
     // Barriers.
     {"bar.warp.sync", "", "", "__syncwarp($0w, $S)"},
-    {"bar|barrier.sync", "cta aligned", "", "meet_block($S, $0_)"},
+    {"bar|barrier.sync", "cta aligned", "", "meet_block($0w, $S)"},
     {"bar|barrier.sync", "cta aligned", "", "meet_some($0w, $1w, true, $S)"},
     {"bar|barrier.arrive", "cta aligned", "", "meet_some($0w, $1w, false, $S)"},
-    {"bar|barrier.red.popc|and|or", "cta aligned", "u32 pred", "=vote_in_block<$M>($2p, $S)"},
+    {"bar|barrier.red.popc|and|or", "cta aligned", "u32 pred", "=vote_in_block<$M>($1w, $2p, $S)"},
     {"bar|barrier.red.popc|and|or", "cta aligned", "u32 pred", "=vote_among_some<$M>($1w, $2w, $3p, $S)"},
     {"mbarrier.init", "shared", "b64", "start_barrier($0a, $1w)"},
     {"mbarrier.inval", "shared", "b64", "nothing($0_)"},
