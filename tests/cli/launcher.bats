@@ -114,9 +114,9 @@ none_is_left() { run -1 pgrep -f "$BATS_TEST_TMPDIR/marker"; }
     write link.cpp 'void launch();' 'int main() { launch(); }'
     write twice.cu 'enum E { A };' 'enum E { B };'
     write sort.cu '#include <algorithm>' 'struct S {} s;' 'void f() { std::max(s, s); }'
-    write fft.cpp '#include <cuda_runtime.h>' '#include <cufft.h>'
+    write fft.cpp '#include <cuda_runtime.h>' '#include <cufft.h>' 'cufftHandle plan;'
     for case in 'g++ link.cpp -lcudart|compile|null' 'nvcc absent.cu|compile|null' 'nvcc -c twice.cu|compile|2' 'nvcc -c sort.cu|compile|3' \
-        'g++ -c fft.cpp|unsupported|2'; do
+        'g++ -c fft.cpp|unsupported|3'; do
         IFS='|' read -r command kind line <<<"$case"
         emu sh -c "$command; true"
         report_has "[.findings[] | [.kind, .line]] == [[\"$kind\", $line]]"

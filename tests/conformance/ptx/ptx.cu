@@ -184,21 +184,6 @@ __global__ void named_barriers(unsigned* out) {
     atomicAdd(out + 1, votes);
 }
 
-// A barrier with no count is for the whole block, and __syncthreads is number 0.
-__global__ void mixed_barriers(unsigned* out) {
-    __shared__ unsigned values[2];
-    if (threadIdx.x < 32) {
-        if (threadIdx.x == 0) values[0] = 7;
-        asm volatile("bar.arrive 1, 64;" ::: "memory");
-        asm volatile("bar.sync 0, 64;" ::: "memory");
-        if (threadIdx.x == 0) *out = values[1];
-    } else {
-        asm volatile("bar.sync 1;" ::: "memory");
-        if (threadIdx.x == 32) values[1] = values[0] * 6;
-        __syncthreads();
-    }
-}
-
 __global__ void copies(unsigned* out, unsigned* source) {
     __shared__ __align__(16) unsigned stages[3][32 * 4];
     __shared__ unsigned long long barrier;
@@ -273,8 +258,6 @@ int main(int argument_count, char** /*arguments*/) {
     out.show("release and acquire", 3);
     named_barriers<<<2, 128>>>(out.data());
     out.show("named barriers", 2);
-    mixed_barriers<<<1, 64>>>(out.data());
-    out.show("mixed barriers", 1);
     copies<<<1, 32>>>(out.data(), scratch.data());
     out.show("copies", 3);
     const Results<float> floats(7);

@@ -2,7 +2,6 @@
 
 #include "../../include/cuda_emu/ptx/runtime.h"
 #include "../base/source_lines.h"
-#include "synchronize.h"
 #include "worker.h"
 
 namespace cuda_emu {
@@ -30,15 +29,14 @@ void release_named_barrier(Worker& worker, unsigned id) {
 Votes arrive_for_warp(Worker& worker, const NamedArrival& arrival, unsigned yes, CallSite site) {
     const unsigned warp = worker.running / kWarpLanes;
     NamedBarrier& barrier = worker.named_barriers[arrival.id];
-    const unsigned threads =
-        arrival.threads == kWholeBlock ? worker.warp_count * kWarpLanes : arrival.threads;
-    if (barrier.arrived_threads > 0 && barrier.expected_threads != threads) {
-        fail_call("a named barrier", site, "with another count of threads than other warps gave it",
+    if (barrier.arrived_threads > 0 && barrier.count != arrival.threads) {
+        fail_call("a named barrier", site,
+                  "with another count of threads than other warps gave it. All must give the same "
+                  "count, or all none",
                   cudaErrorIllegalInstruction);
     }
     worker.has_named_barriers = true;
-    barrier.expected_threads = threads;
-    barrier.is_for_whole_block |= arrival.threads == kWholeBlock;
+    barrier.count = arrival.threads;
     barrier.arrived_threads += kWarpLanes;
     barrier.votes.yes += __builtin_popcount(yes);
     barrier.votes.all += __builtin_popcount(worker.warps[warp].live);
@@ -47,7 +45,7 @@ Votes arrive_for_warp(Worker& worker, const NamedArrival& arrival, unsigned yes,
         const HooksOff off;
         observe_named_arrival(arrival.id, warp);
     }
-    if (barrier.arrived_threads == threads) release_named_barrier(worker, arrival.id);
+    if (barrier.arrived_threads == arrival.threads) release_named_barrier(worker, arrival.id);
     if (!arrival.waits) return {};
     wait(worker);
     return same_bits<Votes>(worker.threads[worker.running].result);
@@ -64,8 +62,9 @@ void fail_if_at_named_barrier(Worker& worker) {
                     format("%s, %s waits at %s for %u threads at barrier %u, but only %u come",
                            running_block_text(worker).c_str(),
                            thread_text(worker.grid->threads, waiter).c_str(),
-                           text_of(worker.threads[waiter].site).c_str(), barrier.expected_threads,
-                           id, barrier.arrived_threads),
+                           text_of(worker.threads[waiter].site).c_str(),
+                           barrier.count == kWholeBlock ? worker.thread_count : barrier.count, id,
+                           barrier.arrived_threads),
                     cudaErrorLaunchFailure);
     }
 }
@@ -89,28 +88,15 @@ Votes named_barrier(const NamedArrival& arrival, bool vote, CallSite site) {
 }
 
 bool settle_named_barriers(Worker& worker) {
-    unsigned returned = 0;
-    unsigned at_plain_barrier = 0;
-    for (unsigned w = 0; w < worker.warp_count; ++w) {
-        const Warp& warp = worker.warps[w];
-        if (warp.exchanging == 0 && warp.tiled == 0)
-            (warp.live == 0 ? returned : at_plain_barrier) |= 1U << w;
-    }
-    for (const NamedBarrier& barrier : worker.named_barriers)
-        at_plain_barrier &= ~barrier.waiting_warps;
-
+    unsigned live_threads = 0;
+    for (unsigned w = 0; w < worker.warp_count; ++w)
+        live_threads += worker.warps[w].live != 0 ? kWarpLanes : 0;
     for (unsigned id = 0; id < kNamedBarriers; ++id) {
         const NamedBarrier& barrier = worker.named_barriers[id];
-        const unsigned joining = id == 0 ? at_plain_barrier : 0;
-        const unsigned excused =
-            joining | (barrier.is_for_whole_block || joining != 0 ? returned : 0);
-        const unsigned threads = static_cast<unsigned>(__builtin_popcount(excused)) * kWarpLanes;
-        if (barrier.arrived_threads == 0 ||
-            barrier.arrived_threads + threads < barrier.expected_threads)
-            continue;
-        release_named_barrier(worker, id);
-        if (joining != 0) release_barrier(worker, joining);
-        return true;
+        if (barrier.count == kWholeBlock && barrier.arrived_threads == live_threads) {
+            release_named_barrier(worker, id);
+            return true;
+        }
     }
     fail_if_at_named_barrier(worker);
     return false;

@@ -11,16 +11,15 @@ struct Worker;
 inline constexpr unsigned kNamedBarriers = 16;
 
 struct NamedBarrier {
-    unsigned expected_threads = 0;
+    unsigned count = 0;  // of threads, as the instructions give it
     unsigned arrived_threads = 0;
     unsigned waiting_warps = 0;  // one bit each
-    bool is_for_whole_block = false;
     Votes votes{};
 };
 
-// For a block in which no thread can go on. It releases a barrier that lacks only warps which have
-// returned, or which wait in __syncthreads, since that is barrier 0. It ends the kernel if threads
-// wait at any other, and returns false if none do.
+// For a block in which no thread can go on. It releases a barrier of the whole block if all warps
+// that have not returned are there. It ends the kernel if threads wait at any other, and returns
+// false if none do.
 bool settle_named_barriers(Worker& worker);
 
 }  // namespace cuda_emu

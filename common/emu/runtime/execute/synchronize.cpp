@@ -145,14 +145,12 @@ Votes barrier_with_vote(bool vote, CallSite site) {
     return own.last_votes;
 }
 
-void release_barrier(Worker& own, unsigned warps) {
+void release_barrier(Worker& own) {
     const HooksOff off;
     observe_barrier(own);
     own.barrier_site.file = nullptr;
     own.last_votes = std::exchange(own.votes, {});
-    for (unsigned w = 0; w < own.warp_count; ++w) {
-        if ((warps >> w & 1U) != 0) own.warps[w].ready = own.warps[w].live;
-    }
+    for (unsigned w = 0; w < own.warp_count; ++w) own.warps[w].ready = own.warps[w].live;
 }
 
 bool is_cooperative() { return running_worker != nullptr && running_worker->grid->is_cooperative; }

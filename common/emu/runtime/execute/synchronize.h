@@ -9,7 +9,7 @@ __attribute__((noinline)) void arrive_at_barrier(const char* file, int line, int
                                                  const void* code);
 void finish_exchanges(Worker& worker, unsigned warp);
 void release_earliest_converging(Worker& worker, unsigned warp);
-void release_barrier(Worker& worker, unsigned warps);
+void release_barrier(Worker& worker);
 [[noreturn]] void fail_for_incomplete_tile(Worker& worker, unsigned warp);
 
 }  // namespace cuda_emu

@@ -139,7 +139,7 @@ bool start_round(Worker& worker) {
             if (worker.warps[w].tiled != 0) fail_for_incomplete_tile(worker, w);
             if (worker.warps[w].exchanging != 0) fail_for_missing_lane(worker, w);
         }
-        release_barrier(worker, ~0U);
+        release_barrier(worker);
         begin_sweep(worker);
         worker.progressed = true;
     }
