@@ -19,6 +19,13 @@ conforms() {
     conforms 12.0 libcudacxx BIN_DIR="$PWD/old/bin"
 }
 
+@test "libcu++ compiles for Windows and for macOS" {
+    for compiler in x86_64-w64-mingw32-g++-posix "$ROOT/tests/fixtures/macos-c++.sh"; do
+        LIBSYSTEM=unused "$EMULATOR/bin/nvcc" -ccbin "$compiler" --thrust-from="$TOOLS/cuda-13.2" -c "$ROOT/tests/conformance/libcudacxx/libcudacxx.cu"
+        rm libcudacxx.o
+    done
+}
+
 @test "mistakes are reported at the user's lines" {
     make -s -C "$ROOT/tests/fixtures/cccl" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$PWD/bin" CUDA_PATH="$TOOLS/cuda-12.9" FILE=mistakes.cu
     judges_cases bin/linux/emurelease/mistakes "$ROOT/tests/fixtures/cccl/mistakes.cu"

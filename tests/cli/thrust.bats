@@ -61,3 +61,12 @@ at() { echo "at thrust.cu:$(grep -n -F "$1" "$FIXTURE/thrust.cu" | cut -d: -f1)"
     CUDA_EMU_PROFILE=profile.json "$BATS_FILE_TMPDIR/bin/linux/emurelease/thrust"
     [[ $(jq -c '[.kernels[].name] | sort' profile.json) == '["add_index","sum_in_kernel"]' ]]
 }
+
+@test "thrust::system_error comes with a device_ptr too, also in a C++ file" {
+    write a.cu '#include <thrust/device_ptr.h>' 'const char* text(const thrust::system_error& error) { return error.what(); }'
+    "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-13.2" -c a.cu
+    cp a.cu b.cpp
+    echo '#include <thrust/device_vector.h>' >>b.cpp
+    "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-12.0" -c b.cpp
+    [[ -s a.o && -s b.o ]]
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <time.h>
 
 #ifdef __CUDACC__
 
@@ -25,6 +26,14 @@ inline cudaError_t cudaLaunchDevice(void* /*kernel*/, void* /*arguments*/, dim3 
 
 #endif
 
-#ifdef _WIN32  // where it is only named, and never called
+// MinGW lacks these, which libcu++ names and never needs.
+#ifdef _WIN32
 extern "C" void* aligned_alloc(size_t alignment, size_t bytes);
+#ifndef TIME_UTC
+#define TIME_UTC 1
+extern "C" int timespec_get(timespec* time, int base);
 #endif
+#endif
+
+// On a Mac it is a macro, and in libcu++ a function's name.
+#undef __block

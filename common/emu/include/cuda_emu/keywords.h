@@ -1,6 +1,9 @@
 // CUDA's keywords, which mean different things to each reader of this header.
 #pragma once
 
+// The toolkit's include guard. Without it, an old Thrust would take these macros away.
+#define __HOST_DEFINES_H__
+
 #if defined(CUDA_EMU_REWRITING)
 
 // They pass through the preprocessor unchanged, for the rewriter to find.

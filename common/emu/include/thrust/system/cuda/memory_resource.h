@@ -4,12 +4,11 @@
 #pragma GCC system_header
 
 #include <thrust/detail/config.h>
+#include <thrust/device_ptr.h>
 #include <thrust/mr/allocator.h>
 #include <thrust/mr/host_memory_resource.h>
 #include <thrust/mr/memory_resource.h>
-#include <thrust/system/cuda/error.h>
 #include <thrust/system/cuda/pointer.h>
-#include <thrust/system_error.h>
 
 THRUST_NAMESPACE_BEGIN
 
