@@ -112,7 +112,7 @@ right_for() {
 # judges_cases PROGRAM SOURCE: runs each case of a program in the frame of fixtures/hazards/cases.h, in both
 # thread orders. Its verdict is `sound`, or the kind of the first error, which must give the marked lines.
 judges_cases() {
-    local cases name verdict order line
+    local cases name verdict order marked line
     cases=$("$1")
     [[ $cases == *' sound'* && $cases == *' race'* ]]
     while read -r name verdict; do
@@ -126,7 +126,8 @@ judges_cases() {
             fi
             expect 1
             [[ $(jq -r '.findings[0] | .severity + " " + .kind' report.json) == "error $verdict" ]]
-            for line in $(grep -n "<$name>" "$2" | cut -d: -f1); do grep -q "at ${2##*/}:$line\b" <<<"$output"; done
+            marked=$(grep -n "<$name>" "$2" | cut -d: -f1 || true)
+            for line in $marked; do grep -q "at ${2##*/}:$line\b" <<<"$output"; done
             refute /include/
         done
     done <<<"$cases"
