@@ -10,11 +10,12 @@ conforms() {
     [[ $(jq '.findings | length' report.json) == 0 ]]
 }
 
-@test "CUB prints what the GPU printed, and raises no alarm" {
+@test "CUB prints what the GPU printed, and raises no alarm, from a new toolkit and from an old one" {
     conforms 13.2 cub
+    conforms 12.0 cub BIN_DIR="$PWD/old/bin"
 }
 
-@test "so does libcu++, from a new toolkit and from an old one" {
+@test "so does libcu++" {
     conforms 13.2 libcudacxx HOST_COMPILER=clang++
     conforms 12.0 libcudacxx BIN_DIR="$PWD/old/bin"
 }

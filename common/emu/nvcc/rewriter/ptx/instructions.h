@@ -60,6 +60,9 @@ class InstructionTranslator {
             (sys::is_among(part, kTypes) ? types_ : words_)
                 .push_back(part.substr(0, part.find(':')));
         }
+        // The CUB of CUDA 12.0 passes sums from block to block by going past the nearest cache.
+        if (is_in_library && sys::has(words_, "cg") && sys::is_among(words_[0], "ld st"))
+            words_.emplace_back("volatile");
         if (sys::has(words_, "mov") && operands_.size() == 2) {
             if (operands_[0].size() > 1) words_.emplace_back("unpack");
             if (operands_[1].size() > 1) words_.emplace_back("pack");
