@@ -121,6 +121,12 @@ std::string or_library_caller(const std::string& line) {
     return stand_in != nullptr ? *stand_in : line;
 }
 
+// `line` if it is the user's, or else the user's line that the running thread came through, if any.
+std::string or_running_caller(const std::string& line) {
+    const std::string caller = is_users(line) ? "" : current_line();
+    return caller.empty() ? line : caller;
+}
+
 }  // namespace
 
 bool is_users(std::string_view place) {
@@ -148,11 +154,7 @@ std::string text_of(const CallSite& site) {
     return or_library_caller(shortened(with_slashes(format("%s:%d", site.file, site.line))));
 }
 
-std::string running_text_of(const CallSite& site) {
-    const std::string line = text_of(site);
-    const std::string caller = is_users(line) ? "" : current_line();
-    return caller.empty() ? line : caller;
-}
+std::string running_text_of(const CallSite& site) { return or_running_caller(text_of(site)); }
 
 std::string text_of(const CallSite& site, const void* return_address) {
     const std::string line = text_of(site);
@@ -185,9 +187,7 @@ bool is_in_library(const void* return_address) {
 std::string current_line() { return or_library_caller(innermost_users_line(call_stack())); }
 
 std::string running_line_of(const void* return_address) {
-    const std::string& line = line_of(return_address);
-    const std::string caller = is_users(line) ? "" : current_line();
-    return caller.empty() ? line : caller;
+    return or_running_caller(line_of(return_address));
 }
 
 }  // namespace cuda_emu

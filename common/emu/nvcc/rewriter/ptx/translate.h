@@ -165,7 +165,6 @@ class Translator {
             code_ += value_of(take()) + ")";
         }
         Instruction instruction = {take_dotted(), {}};
-        name_ = instruction.text;
         if (sys::is_among(instruction.text, "bra bra.uni")) {
             code_ += " goto " + label_for(*targets_.insert(take()).first) + ";";
             return;
@@ -177,7 +176,8 @@ class Translator {
         const std::string statement =
             InstructionTranslator(instruction, position_, is_in_library_).translate();
         if (!unknown_.empty())
-            throw Unsupported("'" + unknown_ + "' in the PTX instruction '" + name_ + "'");
+            throw Unsupported("'" + unknown_ + "' in the PTX instruction '" + instruction.text +
+                              "'");
         code_ += " " + statement;
     }
 
@@ -241,7 +241,6 @@ class Translator {
     Words pieces_;
     std::size_t at_ = 0;
     std::string code_;
-    std::string name_;     // of the instruction that is being read
     std::string unknown_;  // the first operand that means nothing here
     std::map<std::string, std::string> declarations_;
     std::map<std::string, std::size_t> label_numbers_;
