@@ -288,6 +288,7 @@ unexport set_default take_turn escaped_words locked_folders tool_subject # even 
 ##   TARGET_ARCH=aarch64   cross-compile, as for a Jetson
 ##   dbg=1                 build for a debugger
 ##   emu=1, emu=0          force or forbid running kernels on the CPU
+##   estimate=1            for `make profile` on the CPU: count a few blocks of each large grid, and scale
 ##   verbose=1             show each command
 ##   SMOKE_TIMEOUT=60      seconds after which `make test` gives up on a program
 ##   ARGS="..."            arguments for the programs that are run

@@ -56,8 +56,10 @@ run_with = @$(starter_tool) run --holder=$(if $(word 2,$(goals)),,$(lock_holder)
 ifndef TOOLS_ONLY
 .PHONY: profile compile_commands.json
 
+profile: export CUDA_EMU_ESTIMATE := $(or $(estimate),$(CUDA_EMU_ESTIMATE))
 profile: all ## make profile          run it, and show how well each kernel uses memory
 	$(if $(has_kernels),,$(error $(PROGRAM) has no kernels to profile))
+	$(if $(emulated),,$(if $(filter 1,$(estimate)),$(error estimate=1 is for the emulator: add emu=1)))
 	$(Q)$(starter_tool) $(if $(emulated),profile-emulated --pictures=$(program).profile,profile-gpu --nvcc=$(found_nvcc)) -- \
 	    $(if $(emulated),$(program),$(tested_line)) $(ARGS)
 

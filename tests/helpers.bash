@@ -70,6 +70,9 @@ copy_project() {
 
 small_kernel() { write "$1" '__global__ void set(int* x) { *x = 1; }' 'int main() { return 0; }'; }
 
+# build_fixture NAME: that folder of fixtures, for the emulator, into the suite's own bin.
+build_fixture() { make -s -C "$ROOT/tests/fixtures/$1" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$BATS_FILE_TMPDIR/bin"; }
+
 # copy_release FOLDER [COMMIT]: the source of a release, by default 1.0, from the project's history.
 copy_release() {
     git -C "$ROOT" cat-file -e "${2-adb45f4}" 2>/dev/null || skip 'this is no git clone, so that release is not at hand'

@@ -16,8 +16,8 @@ override LDLIBS += $(if $(emulated),,-lcublas)
 
 .PHONY: bench
 bench: all
-	$(Q)CUDA_EMU_CHECK=basic $(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)
-	@cd ../.. && $(if $(emulated),sh tests/bench/checks.sh,true)
+	$(Q)CUDA_EMU_CHECK=basic CUDA_EMU_REPEATS=run $(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)
+	@cd ../.. && $(if $(emulated),sh tests/bench/patterns.sh && sh tests/bench/checks.sh,true)
 	@cd ../.. && sh tests/bench/builds.sh $(or $(if $(filter 1,$(forced_emu))$(filter $(found_nvcc),$(emulator_nvcc)),,$(found_nvcc)),'') \
 	    '$(if $(emulated),,$(firstword $(sms)))' $(first_samples)
 	@if command -v python3 >/dev/null; then python3 fleet.py; else echo 'cuda-fleet was not timed: it needs python3.'; fi

@@ -121,7 +121,7 @@ END
 }
 
 @test "a bad setting stops a program before its work" {
-    for setting in THREADS={0,-1,two,2x,1025,99999999999,' 2'} DEVICES=17 ORDER=up CHECK=some STRICT=yes; do
+    for setting in THREADS={0,-1,two,2x,1025,99999999999,' 2'} DEVICES=17 ORDER=up CHECK=some STRICT=yes REPEATS=skip ESTIMATE=yes; do
         run env "CUDA_EMU_$setting" "$EMULATED/${SAMPLES[0]}" --version
         expect 1 "error: CUDA_EMU_${setting%=*} takes" "got '${setting#*=}'"
         refute 'CUDA Starter'

@@ -2,7 +2,7 @@
 load ../helpers
 
 setup_file() {
-    make -s -C "$ROOT/tests/fixtures/graphs" -f "$ROOT/common/cuda.mk" emu=1 "${STRICT[@]}" BIN_DIR="$BATS_FILE_TMPDIR/bin"
+    build_fixture graphs
 }
 
 # gives CASE STATUS TEXT...

@@ -93,6 +93,7 @@ inline void open_channel(const Request& request) {
     set_environment(channel::kFileVariable, path);
     set_environment(channel::kErrorsVariable, channel::identity_of_stderr());
     if (request.profiles) set_environment(channel::kProfileVariable, "1");
+    if (request.estimates) set_environment(channel::kEstimateVariable, "1");
     if (request.report.empty() && request.junit.empty()) return;
     set_environment("CUDA_EMU_CHECK", "full");
     set_environment("CUDA_EMU_STRICT", "1");

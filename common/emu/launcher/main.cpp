@@ -68,6 +68,7 @@ int keep(const Request& request, const Toolkit& toolkit) {
     Outcome outcome = {request.command, supervisor.run(request.command, request.timeout_s)};
     outcome.elapsed_s =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    outcome.is_estimate = environment(channel::kEstimateVariable) == "1";
     std::signal(SIGPIPE, SIG_IGN);
     add_records(decode(close_channel(outer_channel)), outcome);
     if (!request.profiles) outcome.kernels.clear();

@@ -35,6 +35,7 @@ struct Outcome {
     Words remarks = {};
     Words kernels = {};  // each a JSON object
     bool has_lost_report = false;
+    bool is_estimate = false;
 
     std::size_t count(bool errors) const {
         const auto is_counted = [&](const Finding& finding) { return finding.is_error == errors; };
@@ -48,6 +49,7 @@ struct Outcome {
         if (ending->timed_out) return "the time ran out";
         if (ending->interrupting_signal != 0) return "the run was interrupted";
         if (has_lost_report) return "a report could not be written";
+        if (is_estimate) return "the counts are estimates, and results were not computed";
         return ending->status == 0
                    ? ""
                    : "the command's exit status was " + std::to_string(ending->status);
@@ -96,6 +98,7 @@ inline Finding finding_of(const channel::Record& record) {
 inline void add_kernels(const std::string& profile, Outcome& outcome) {
     try {
         const Json json = read_json(profile);
+        outcome.is_estimate |= json["estimated"].number != 0;
         for (const Json& kernel : json["kernels"].items)
             outcome.kernels.emplace_back(kernel.source);
     } catch (const std::runtime_error& error) {

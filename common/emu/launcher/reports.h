@@ -94,6 +94,8 @@ inline std::string counted(std::size_t count, const char* thing) {
 
 inline std::string profile_line(const Json& kernel) {
     std::string line = "kernel '" + kernel["name"].string + "'";
+    if (kernel["estimated_launches"].number > 0) line += " (estimated)";
+    if (kernel["interrupted_launches"].number > 0) line += " (interrupted)";
     for (const std::string access :
          {"global_load", "global_store", "shared_load", "shared_store"}) {
         const std::string units = starts_with(access, "global") ? "sectors" : "wavefronts";

@@ -11,7 +11,8 @@
 namespace emu {
 
 inline constexpr const char* kUsage =
-    "Usage: cuda-emu [--report=FILE] [--junit=FILE] [--timeout=SECONDS] [--profile] COMMAND "
+    "Usage: cuda-emu [--report=FILE] [--junit=FILE] [--timeout=SECONDS] [--profile] [--estimate] "
+    "COMMAND "
     "[ARGUMENT...]";
 
 inline constexpr const char* kDescription = R"(
@@ -22,6 +23,7 @@ in every program below it. For example: cuda-emu make, or cuda-emu python3 grade
   --junit=FILE       the same, as JUnit XML
   --timeout=SECONDS  stop the command, and all that it has started, after this long
   --profile          count each kernel's memory traffic
+  --estimate         the same, from a few blocks of each large grid; this never gives a PASS
   --toolkit          print the folder of the emulator's toolkit, and run nothing
   --fetch-headers    download Thrust, CUB and libcu++, for a machine with no CUDA toolkit
 
@@ -34,6 +36,7 @@ struct Request {
     std::string junit;
     double timeout_s = 0;
     bool profiles = false;
+    bool estimates = false;
     std::string question;  // such as --help
     Words command;
 };
@@ -65,15 +68,17 @@ inline Request read_request(const Words& arguments) {
             ++i;
             break;
         }
-        if (is_among(word, "--help -h --version --toolkit")) return {"", "", 0, false, word, {}};
+        if (is_among(word, "--help -h --version --toolkit"))
+            return {"", "", 0, false, false, word, {}};
         if (word == "--fetch-headers") {
             // Otherwise a command would seem to have passed, and never have run.
             if (arguments.size() > 2)
                 throw std::runtime_error("run cuda-emu --fetch-headers alone, with no command");
-            return {"", "", 0, false, word, {}};
+            return {"", "", 0, false, false, word, {}};
         }
-        if (word == "--profile") {
+        if (is_among(word, "--profile --estimate")) {
             request.profiles = true;
+            request.estimates |= word == "--estimate";
         } else if (!is_among(name, "--report --junit --timeout")) {
             throw std::runtime_error("unknown option '" + word + "'");
         } else if (value.empty()) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rewriter/hook_models.h"
 #include "rewriter/inline_cache.h"
 #include "rewriter/rewrite.h"
 // These come last, so that the macros of windows.h do not reach those above.
@@ -91,7 +92,8 @@ class Compilation {
         has_cub_ = contains(rewritten, "cub/util_namespace.cuh");
         has_thrust_ = contains(rewritten, "cuda_emu/thrust_system.h");
         const std::string input = tools_.temporary_file("rewritten.ii");
-        write_file(input, as_system_headers(rewritten, own_folder_in(rewritten)));
+        const std::string text = as_system_headers(rewritten, own_folder_in(rewritten));
+        write_file(input, has_hook_models() ? rewriter::with_hook_models(text) : text);
 
         const std::size_t said_before = tools_.messages.size();
         // -w would hide what g++ permits for CUB's sake, so it is applied afterwards.
@@ -277,6 +279,16 @@ class Compilation {
         return !has_address_sanitizer() && compiler_.has_thread_hooks();
     }
 
+    bool has_inline_cache() const {
+        return is_cuda() && compiler_.defines("__x86_64__") &&
+               (compiler_.defines("_WIN32") ||
+                (compiler_.defines("__linux__") && has_thread_hooks()));
+    }
+    bool has_hook_models() const {
+        return has_inline_cache() && compiler_.takes_hook_models() && !has(options_, "-O0") &&
+               !has(options_, "-masm=intel");
+    }
+
     std::string hook_macros() const {
         return std::string(has_thread_hooks() ? "" : " -DCUDA_EMU_ADDRESS_HOOKS") +
                (has_address_sanitizer() ? " -DCUDA_EMU_SANITIZED" : "") +
@@ -335,13 +347,12 @@ class Compilation {
         // A hook's call must have the form that inline_cache.h knows.
         if (is_cuda() && for_linux) command.split(kStackChecks).add("-fplt");
         if (is_cuda()) command.split(dialect.for_cuda);
+        if (has_hook_models()) command.split(rewriter::kHookModelOptions);
         command.split(kHookedOptions).split("-x c++-cpp-output").add(input);
 
         // inline_cache.h says why the assembly is edited. On Linux that leaves many jumps, which
         // some Intel processors are slow at unless they are aligned.
-        const bool has_inline_cache = is_cuda() && compiler_.defines("__x86_64__") &&
-                                      (for_windows || (for_linux && has_thread_hooks()));
-        if (has_inline_cache || fuses()) {
+        if (has_inline_cache() || fuses()) {
             const std::string assembly =
                 tools_.temporary_output("rewritten.s", with_extension(object, ""));
             if (tools_.try_to_run(command.split("-S -o").add(assembly)) != 0) return false;
@@ -349,11 +360,18 @@ class Compilation {
                 options_.begin(), options_.end(),
                 [](const std::string& option) { return is_among(option, "-fPIC -fpic"); });
             std::string text = read_file(assembly);
+            if (has_hook_models()) {
+                if (rewriter::has_registers_beyond_models(text)) {
+                    tools_.run(command.split("-w -fno-ipa-ra"));
+                    text = read_file(assembly);
+                }
+                text = rewriter::without_hook_models(text);
+            }
             if (fuses()) text = fuse_on_device_only(compiler_, text);
-            if (has_inline_cache) text = rewriter::add_inline_cache(text, is_for_library);
+            if (has_inline_cache()) text = rewriter::add_inline_cache(text, is_for_library);
             write_file(assembly, text);
             command = Command(tools_.compiler);
-            command.split(for_linux && has_inline_cache ? dialect.align_jumps : "")
+            command.split(for_linux && has_inline_cache() ? dialect.align_jumps : "")
                 .split("-x assembler")
                 .add(assembly);
         }

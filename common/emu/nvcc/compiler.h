@@ -97,6 +97,10 @@ struct Compiler {
         return defines(macro) ? std::strtol(value_of(macro), nullptr, 10) : 0;
     }
     bool has_thread_hooks() const { return number(dialect().version_macro) >= 11; }
+    // See rewriter/hook_models.h. No compiler promises that, so these are the ones that were tried.
+    bool takes_hook_models() const {
+        return defines("__linux__") && !defines("__clang__") && number("__GNUC__") <= 15;
+    }
 };
 
 }  // namespace emu

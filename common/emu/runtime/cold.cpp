@@ -74,6 +74,8 @@
 #include "tools/checks/variable_checks.cpp"
 #include "tools/profile/profile_file.cpp"
 #include "tools/profile/profile_text.cpp"
+#include "tools/repeats/repeats.cpp"
+#include "tools/repeats/snapshot.cpp"
 
 // Last, since <windows.h> makes macros of many plain words.
 #include "base/system.cpp"

@@ -27,6 +27,7 @@
 #include "tools/sampling/batches.cpp"
 #include "tools/sampling/footprints.cpp"
 #include "tools/sampling/read_cache.cpp"
+#include "tools/sampling/trial.cpp"
 #include "tools/sampling/unsampled_blocks.cpp"
 #include "tools/tools.cpp"
 // NOLINTEND(bugprone-suspicious-include)

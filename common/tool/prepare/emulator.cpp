@@ -121,7 +121,7 @@ void build_runtime(const EmulatorBuild& build, Words parts) {
         if (part == "for-c") jobs.start(runtime_object(build, "libraries", "-O1"));
         if (part != "runtime") continue;
         jobs.start(runtime_object(build, "cold", "-Og"));
-        jobs.start(runtime_object(build, "hot", "-O1 -foptimize-sibling-calls -fno-exceptions"));
+        jobs.start(runtime_object(build, "hot", "-O2 -fno-exceptions"));
         jobs.start(runtime_object(build, "storage", ""));
     }
     build_compiler(build);

@@ -77,6 +77,8 @@ struct Kernel {
     std::string name;
     double launches = 0;
     double failed_launches = 0;
+    double estimated_launches = 0;
+    double interrupted_launches = 0;
     double blocks = 0;
     double warps = 0;
     int odd_block_threads = 0;
@@ -87,6 +89,8 @@ struct Kernel {
 struct Profile {
     double bytes_to_device = 0;
     double bytes_to_host = 0;
+    bool is_estimate = false;
+    bool is_interrupted = false;
     std::vector<Kernel> kernels;
 };
 

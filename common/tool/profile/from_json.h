@@ -73,6 +73,8 @@ inline void read_kernel(const Json& json, Kernel& kernel) {
     kernel.name = printable(json["name"].string);
     kernel.launches = json["launches"].number;
     kernel.failed_launches = json["failed_launches"].number;
+    kernel.estimated_launches = json["estimated_launches"].number;
+    kernel.interrupted_launches = json["interrupted_launches"].number;
     kernel.blocks = json["blocks"].number;
     kernel.warps = json["warps"].number;
     kernel.odd_block_threads =
@@ -89,6 +91,8 @@ inline Profile profile_from_json(const std::string& text) {
     Profile profile;
     profile.bytes_to_device = json["bytes_to_device"].number;
     profile.bytes_to_host = json["bytes_to_host"].number;
+    profile.is_estimate = json["estimated"].number != 0;
+    profile.is_interrupted = json["interrupted"].number != 0;
     for (const Json& kernel : json["kernels"].items)
         read_kernel(kernel, profile.kernels.emplace_back());
     return profile;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "../../system/folders.h"
+#include "../../system/interrupt.h"
 #include "../../system/process.h"
 #include "from_json.h"
 #include "picture.h"
@@ -87,6 +88,7 @@ inline int run_on_emulator(const std::string& given_folder, const Words& program
     for (const std::string& picture : matching(folder, "*.svg")) remove_file(picture);
     if (is_file(file)) write_file(file, "");
 
+    catch_interrupts();  // Ctrl-C goes to the program too, which then writes what it has
     const Outcome outcome = run({program, Capture::nothing, {"CUDA_EMU_PROFILE=" + file}});
     std::fputs(outcome.errors.c_str(), stderr);
     if (outcome.ending == Ending::crashed)
@@ -102,7 +104,8 @@ inline int run_on_emulator(const std::string& given_folder, const Words& program
     std::printf("\n%s", report_of(profile).c_str());
     if (write_pictures(profile, folder))
         std::printf("\nA picture of each kernel's worst access is in %s\n", folder.c_str());
-    return outcome.exit_status();
+    // A program that has only been estimated never ends with 0.
+    return profile.is_estimate && outcome.ending == Ending::exited ? 0 : outcome.exit_status();
 }
 
 }  // namespace tool::profile

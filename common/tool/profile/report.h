@@ -51,6 +51,10 @@ inline std::string kernel_part(const Table& table, const Kernel& kernel) {
     if (kernel.failed_launches > 0)
         text += indented(
             "An error stopped this kernel, so these are the counts of only a part of its work.");
+    if (kernel.interrupted_launches > 0)
+        text += indented("It was interrupted, so these are the counts of only a part of its work.");
+    if (kernel.estimated_launches > 0)
+        text += indented("These are estimates, from a sample of its blocks.");
     return text + indented(block_finding(kernel)) + worst_lines(table, kernel);
 }
 
@@ -82,7 +86,13 @@ inline std::string report_of(const Profile& profile) {
             if (!line_findings(kernel, line).text.empty()) table.make_room_for(row_name(line));
         }
     }
-    std::string text = "Counted by the emulator; no GPU was used.\n" + table.head();
+    std::string text =
+        profile.is_estimate
+            ? "Estimated by the emulator; no GPU was used, and results were not computed.\n"
+            : "Counted by the emulator; no GPU was used.\n";
+    if (profile.is_interrupted)
+        text += "The program was interrupted, so this is what it had done by then.\n";
+    text += table.head();
     for (const Kernel& kernel : profile.kernels) text += kernel_part(table, kernel);
     return text + "\n" + copies_part(profile);
 }

@@ -37,9 +37,10 @@ enum class AccessKind : unsigned char {
 };
 
 // The hooks do not see the access between these two, and no other thread of the block runs
-// there.
-void begin_atomic(const void* address, std::size_t bytes, AccessKind kind, const void* code);
-void end_atomic(bool block_scope);
+// there. The first returns whether no other host thread can use that memory either.
+bool begin_atomic(const void* address, std::size_t bytes, AccessKind kind,
+                  const void* code) noexcept;
+void end_atomic(bool block_scope) noexcept;
 
 void fence(bool beyond_block);
 

@@ -12,11 +12,15 @@ namespace cuda_emu {
 template <typename T, typename Change>
 __attribute__((no_sanitize("address", "thread"), noinline)) T
 atomically(T* address, T a, T b, Change change, AccessKind kind, bool block_scope) {
-    begin_atomic(address, sizeof(T), kind, __builtin_return_address(0));
+    const bool is_alone = begin_atomic(address, sizeof(T), kind, __builtin_return_address(0));
     T old;
     __atomic_load(address, &old, __ATOMIC_SEQ_CST);
     for (;;) {
         T wanted = change(old, a, b);
+        if (is_alone) {
+            __atomic_store(address, &wanted, __ATOMIC_RELAXED);
+            break;
+        }
         if ((std::is_integral<T>::value && wanted == old) ||
             __atomic_compare_exchange(address, &old, &wanted, true, __ATOMIC_SEQ_CST,
                                       __ATOMIC_SEQ_CST))

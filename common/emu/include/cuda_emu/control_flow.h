@@ -4,6 +4,8 @@
 
 #include "access.h"
 
+extern "C" void cuda_emu_record_mark(unsigned char mark) noexcept;
+
 namespace cuda_emu {
 
 // nvcc can join the accesses of several iterations of a loop that it unrolls.
@@ -22,10 +24,9 @@ extern const CUDA_EMU_SMALL_PER_THREAD bool traces_control_flow;
 extern CUDA_EMU_SMALL_PER_THREAD bool traces_control_flow;
 #endif
 
-void record_mark(ControlFlowMark mark);
-
 CUDA_EMU_INLINE void mark_control_flow(ControlFlowMark mark) {
-    if (__builtin_expect(static_cast<long>(traces_control_flow), 0) != 0) record_mark(mark);
+    if (__builtin_expect(static_cast<long>(traces_control_flow), 0) != 0)
+        cuda_emu_record_mark(static_cast<unsigned char>(mark));
 }
 
 struct MarkedLoop {

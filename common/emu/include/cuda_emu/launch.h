@@ -17,17 +17,29 @@
 #include "variable_checks.h"
 #include "vectors.h"
 
+#ifdef __APPLE__
+#define CUDA_EMU_SYMBOL_OF(name) "_" #name
+#else
+#define CUDA_EMU_SYMBOL_OF(name) #name
+#endif
+
 // A worker runs one thread at a time, and sets these for it. To the program they are constants,
-// whose reads need no hook.
+// whose reads need no hook. g++ takes nothing with a constructor for one, and a dim3 has one.
 #ifdef CUDA_EMU_REWRITING
 extern const CUDA_EMU_SMALL_PER_THREAD uint3 threadIdx;
 extern const CUDA_EMU_SMALL_PER_THREAD uint3 blockIdx;
+extern const uint3 cuda_emu_block_size __asm__(CUDA_EMU_SYMBOL_OF(blockDim));
+extern const uint3 cuda_emu_grid_size __asm__(CUDA_EMU_SYMBOL_OF(gridDim));
+__attribute__((unused)) static const dim3& blockDim =
+    reinterpret_cast<const dim3&>(cuda_emu_block_size);
+__attribute__((unused)) static const dim3& gridDim =
+    reinterpret_cast<const dim3&>(cuda_emu_grid_size);
 #else
 extern CUDA_EMU_SMALL_PER_THREAD uint3 threadIdx;
 extern CUDA_EMU_SMALL_PER_THREAD uint3 blockIdx;
-#endif
 extern dim3 blockDim;
 extern dim3 gridDim;
+#endif
 inline constexpr int warpSize = 32;
 
 // What every `extern __shared__` array refers to.
@@ -224,6 +236,13 @@ __attribute__((noinline)) void run(const char* name, const Closure<Body>& closur
     const char* mangled_body = typeid(Body).name();
 #else
     const char* mangled_body = nullptr;
+#endif
+#if defined(__has_builtin) && !defined(__CUDA__)
+#if __has_builtin(__builtin_clear_padding)
+    // So that two launches with the same arguments have the same bytes.
+    if constexpr (std::is_trivially_copyable<Body>::value)
+        __builtin_clear_padding(const_cast<Body*>(&closure.body));
+#endif
 #endif
     run({name, mangled_body, address_of(Self::kAddress), Self::kMostThreads, run_thread<Self, Body>,
          &closure, sizeof closure, kHasUnhookedReads, kIsForDebugger, traits, elements});

@@ -7,21 +7,22 @@
 #include "call_site.h"
 #include "launch.h"
 
+// It takes a CallSite in parts, which the compiler then has no need to put together in memory.
+extern "C" void cuda_emu_barrier(const char* file, int line, int position) noexcept;
+
 namespace cuda_emu {
 
 struct Votes {
     int yes;
     int all;
 };
-// It takes a CallSite in parts, which the compiler then has no need to put together in memory.
-void barrier(const char* file, int line, int position);
 Votes barrier_with_vote(bool vote, CallSite site);
 
 enum class Exchange : unsigned char { wait, ballot, shuffle };
 
 // Waits for the lanes in `mask`. A ballot returns their votes, and a shuffle lane `source`'s value.
 std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
-                       CallSite site);
+                       CallSite site) noexcept;
 
 // Lets the warp's other lanes catch up, and returns those that came to this same place.
 unsigned converge(CallSite site);
@@ -31,7 +32,8 @@ void spin();
 // The same, at the top of a loop that reads volatile memory.
 void begin_poll();
 
-unsigned lane();
+// To a thread it is a constant.
+__attribute__((const)) unsigned lane() noexcept;
 
 template <typename T>
 T shuffle(unsigned mask, T value, unsigned source, CallSite site) {
@@ -70,7 +72,7 @@ inline unsigned first_of_group(int width) { return lane() & ~static_cast<unsigne
 }  // namespace cuda_emu
 
 inline void __syncthreads(cuda_emu::CallSite site = {}) {
-    cuda_emu::barrier(site.file, site.line, site.position);
+    cuda_emu_barrier(site.file, site.line, site.position);
 }
 inline int __syncthreads_count(int vote, cuda_emu::CallSite site = {}) {
     return cuda_emu::barrier_with_vote(vote != 0, site).yes;

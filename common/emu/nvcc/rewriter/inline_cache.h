@@ -12,6 +12,10 @@
 
 namespace rewriter {
 
+inline constexpr std::string_view kPlainHooks[cuda_emu::kInlineKinds] = {
+    "read1",  "read2",  "read4",  "read8",  "read16",
+    "write1", "write2", "write4", "write8", "write16"};
+
 // What differs between a program for Linux, a shared library, and MinGW. The test uses only
 // registers that the call may change.
 struct Convention {
@@ -85,9 +89,6 @@ inline std::string add_inline_cache(std::string_view compiled, bool is_for_libra
     const std::string mended = mend_thread_symbols(compiled);
     const std::string_view assembly = mended;
     if (assembly.find(".intel_syntax") != std::string_view::npos) return std::string(assembly);
-    constexpr std::string_view kHooks[cuda_emu::kInlineKinds] = {
-        "read1",  "read2",  "read4",  "read8",  "read16",
-        "write1", "write2", "write4", "write8", "write16"};
     constexpr std::string_view kPrefix = "\t__tsan_";
     const Convention convention = convention_of(assembly, is_for_library);
     std::size_t counts[cuda_emu::kInlineKinds] = {};
@@ -99,7 +100,7 @@ inline std::string add_inline_cache(std::string_view compiled, bool is_for_libra
         const std::string_view hook =
             assembly.substr(name, assembly.find_first_of("@\r\n", name) - name);
         std::size_t kind = 0;
-        while (kind < cuda_emu::kInlineKinds && kHooks[kind] != hook) ++kind;
+        while (kind < cuda_emu::kInlineKinds && kPlainHooks[kind] != hook) ++kind;
         if (kind == cuda_emu::kInlineKinds || !starts_with(assembly.substr(line), "\tcall"))
             continue;
 

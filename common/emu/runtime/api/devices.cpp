@@ -131,6 +131,7 @@ std::size_t& limit_of(cudaLimit limit) {
 
 cudaError_t set_peer_access(int peer, bool enabled) {
     return call([&] {
+        observe_device_change();
         require_device(peer);
         require(peer != current_device, cudaErrorPeerAccessUnsupported);
         const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(peer);
@@ -194,7 +195,10 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    return call([&] { limit_of(limit) = value; });
+    return call([&] {
+        limit_of(limit) = value;
+        observe_device_change();
+    });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* possible, int device, int peer) {

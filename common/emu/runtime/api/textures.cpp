@@ -156,6 +156,7 @@ Texture& object_of(const char* function, cudaTextureObject_t handle, bool needs_
 cudaError_t destroy_object(const char* function, cudaTextureObject_t handle, bool is_surface) {
     return call([&] {
         if (handle != 0) object_of(function, handle, is_surface).destroyed = true;
+        observe_device_change();
     });
 }
 

@@ -40,6 +40,7 @@ struct Expectation {
 struct Findings {
     std::map<std::string, Tally> tallies;  // by a name such as "race at a.cu:3 and a.cu:5"
     std::vector<Expectation> expectations;
+    std::uint64_t count = 0;
     int reported_mistakes = 0;  // of which the first kMostShown are shown
     int unread_refusals = 0;
     channel::Record first_refusal = {};
@@ -86,6 +87,7 @@ void settle(Tally& tally) {
 
 // cuda-emu hears of the first time at once, and of a loop's only now and then.
 void add_times(Tally& tally, std::uint64_t times) {
+    ++findings().count;
     tally.times += times;
     if (tally.counted == 0 || tally.times >= 2 * tally.settled) settle(tally);
 }
@@ -207,6 +209,8 @@ void prepare_for_crash() {
 
 void tell_of_crash() { channel::send_bytes(findings().crash_record); }
 
+std::uint64_t count_findings() { return findings().count; }
+
 void fail_if_mistaken() {
     const InsideRuntime inside;
     settle_all();
@@ -214,6 +218,13 @@ void fail_if_mistaken() {
     for (const auto& [name, tally] : findings().tallies) {
         if (tally.is_mistake() && tally.counted > 0)
             mistakes += tally.counts_each_time ? tally.counted : 1;
+    }
+    if (settings().estimates) {
+        note(
+            "NOT A PASS: this run only estimates a profile. Most blocks of large grids did not "
+            "run, so results were not computed, and an error may come from that alone.");
+        std::fflush(nullptr);
+        exit_at_once(1);
     }
     if (mistakes == 0) return;
     for (const auto& [name, tally] : findings().tallies) {

@@ -66,7 +66,10 @@ void forgive_refusals(int count);
 void prepare_for_crash();
 void tell_of_crash();
 
-// Ends the process with status 1 if it has made a mistake.
+// Grows whenever a mistake or a note is counted.
+std::uint64_t count_findings();
+
+// Ends the process with status 1 if it has made a mistake, or has only been estimated.
 void fail_if_mistaken();
 // A forked child, such as a death test's, answers only for its own.
 void forget_parents_mistakes();

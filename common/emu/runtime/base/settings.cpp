@@ -51,11 +51,22 @@ Settings::Settings()
       sends_profile(std::getenv(channel::kProfileVariable) != nullptr),
       reversed(is_second("CUDA_EMU_ORDER", "forward", "reverse")),
       checks(read_checks()),
+      reuses_results(!is_second("CUDA_EMU_REPEATS", "reuse", "run")),
+      estimates(is_second(channel::kEstimateVariable, "0", "1")),
       strict(is_second("CUDA_EMU_STRICT", "0", "1")) {}
 
 const Settings& settings() { return singleton<Settings>(); }
 
-void read_settings(bool is_trial) { singleton<Settings>().is_trial = is_trial; }
+void read_settings(bool is_trial) {
+    auto& own = singleton<Settings>();
+    own.is_trial = is_trial;
+    own.estimates = own.estimates && !is_trial;
+    if (own.estimates && !own.profiles()) {
+        refuse_to_run(
+            "CUDA_EMU_ESTIMATE=1 is for a profile, and none is being made: use make profile "
+            "estimate=1 or cuda-emu --estimate, or set CUDA_EMU_PROFILE too");
+    }
+}
 
 void prefer_strictest_checks() {
     if (setting("CUDA_EMU_CHECK", "").empty()) singleton<Settings>().checks = Checks::full;

@@ -21,6 +21,8 @@ struct Settings {
     bool is_trial = false;       // a build system's, of which cuda-emu hears nothing
     bool reversed = false;
     Checks checks = Checks::sampled;
+    bool reuses_results = true;  // of a launch, for one that repeats it
+    bool estimates = false;      // the profile's counts, from some of a large grid's blocks
     bool strict = false;  // a failed assert, or a refused launch that is ignored, fails the program
 
     bool profiles() const { return !is_trial && (!profile.empty() || sends_profile); }
@@ -35,6 +37,8 @@ void prefer_strictest_checks();
 // main, and gets the basic checks only.
 inline bool sees_every_access = true;
 
-inline bool checks_order() { return sees_every_access && settings().checks != Checks::basic; }
+inline bool checks_order() {
+    return sees_every_access && settings().checks != Checks::basic && !settings().estimates;
+}
 
 }  // namespace cuda_emu

@@ -41,6 +41,7 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     .endr
     mov %rsp, (%rcx)
     mov %rdx, %rsp
+    mov %r8, %rax
     .irp number, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     movups (\number - 6) * 16(%rsp), %xmm\number
     .endr
@@ -48,10 +49,10 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     .irp offset, 0x1478, 16, 8, 0
     popq %gs:\offset
     .endr
-    .irp register, r15, r14, r13, r12, rsi, rdi, rbx, rbp, rax
+    .irp register, r15, r14, r13, r12, rsi, rdi, rbx, rbp, rcx
     pop %\register
     .endr
-    jmp *%rax
+    jmp *%rcx
 )" ASSEMBLY_FUNCTION(cuda_emu_begin) R"(
     sub $32, %rsp
     push $0
@@ -60,11 +61,12 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
 
 #elif defined(__x86_64__)
 
-// It ends in a jump, since the processor expects a return to go back to the same call.
-constexpr int kFrameWords = 7;
-constexpr int kEntryWord = 4;  // rbx
-constexpr int kFramePointerWord = 5;
-constexpr int kReturnWord = 6;
+// It ends in a jump, since the processor expects a return to go back to the same call. A barrier
+// keeps two floating-point registers too: see nvcc/rewriter/hook_models.h.
+constexpr int kFrameWords = 11;
+constexpr int kEntryWord = 8;  // rbx
+constexpr int kFramePointerWord = 9;
+constexpr int kReturnWord = 10;
 asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     push %rbp
     push %rbx
@@ -72,16 +74,22 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     push %r13
     push %r14
     push %r15
+    sub $32, %rsp
+    movups %xmm14, (%rsp)
+    movups %xmm15, 16(%rsp)
     mov %rsp, (%rdi)
-    mov %rsi, %rsp
+    movups (%rsi), %xmm14
+    movups 16(%rsi), %xmm15
+    lea 32(%rsi), %rsp
     pop %r15
     pop %r14
     pop %r13
     pop %r12
     pop %rbx
     pop %rbp
-    pop %rax
-    jmp *%rax
+    pop %rcx
+    mov %rdx, %rax
+    jmp *%rcx
 )" ASSEMBLY_FUNCTION(cuda_emu_begin) R"(
     push $0
     jmp *%rbx
@@ -107,6 +115,7 @@ asm(ASSEMBLY_FUNCTION(cuda_emu_switch) R"(
     mov x9, sp
     str x9, [x0]
     mov sp, x1
+    mov x0, x2
     ldp x21, x22, [sp, #16]
     ldp x23, x24, [sp, #32]
     ldp x25, x26, [sp, #48]

@@ -13,6 +13,7 @@
 #include "posix/code.cpp"
 #include "posix/memory.cpp"
 #include "posix/process.cpp"
+#include "posix/requests_to_end.cpp"
 #include "posix/threads.cpp"
 #endif
 // NOLINTEND(bugprone-suspicious-include)

@@ -73,6 +73,11 @@ void break_in_debugger();
 void start_ticking(void (*tick)());
 void stop_ticking();
 
+// Where Ctrl-C or a request to end would have ended the process, another thread calls this instead.
+// It must lead to end_as_requested. A second request ends the process at once.
+void catch_requests_to_end(void (*answer)());
+[[noreturn]] void end_as_requested();
+
 // ---- Code ----
 
 // The return addresses of this thread, innermost first, as far as its stack is intact.

@@ -11,6 +11,7 @@
 #include "../base/source_lines.h"
 #include "../memory/poison.h"
 #include "accesses.h"
+#include "keep_floats.h"
 #include "thread_pool.h"
 
 namespace cuda_emu {
@@ -150,10 +151,14 @@ void require_fused_instructions() {
 
 // cuda_emu/library_hooks.h sends two of UBSan's checks here.
 extern "C" void cuda_emu_hook_cast(const cuda_emu::OperationCheck* check, std::uint64_t operand) {
-    if (cuda_emu::running_worker != nullptr) cuda_emu::check_cast(*check, operand);
+    using namespace cuda_emu;
+    if (running_worker != nullptr)
+        keeping_floats<check_cast, const OperationCheck&>(*check, operand);
 }
 
 extern "C" void cuda_emu_hook_shift(const cuda_emu::OperationCheck* check, std::uint64_t value,
                                     std::uint64_t count) {
-    if (cuda_emu::running_worker != nullptr) cuda_emu::check_shift(*check, value, count);
+    using namespace cuda_emu;
+    if (running_worker != nullptr)
+        keeping_floats<check_shift, const OperationCheck&>(*check, value, count);
 }

@@ -164,7 +164,10 @@ void __trap() {
 
 long long clock64() {
     // A loop that looks at the time may give up by itself.
-    if (cuda_emu::Worker* worker = cuda_emu::running_worker) worker->mark_as_busy();
+    if (cuda_emu::Worker* worker = cuda_emu::running_worker) {
+        worker->mark_as_busy();
+        cuda_emu::has_side_effects = true;
+    }
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 

@@ -43,12 +43,13 @@ Fiber Fibers::start(void (*entry)()) {
     return {stack, prepare_stack({stack, kStackBytes}, entry, left_at)};
 }
 
-void Fibers::jump_with_sanitizer(Fiber& from, const Fiber& to) {
+std::uint64_t Fibers::jump_with_sanitizer(Fiber& from, const Fiber& to, std::uint64_t result) {
     leaving_host_ = &from == &host;
     const Stack next = &to == &host ? host_stack_ : Stack{to.stack, kStackBytes};
     sanitizer->start_switch(nullptr, next.bottom, next.bytes);
-    cuda_emu_switch(&from.saved, to.saved);
+    result = cuda_emu_switch(&from.saved, to.saved, result);
     land();
+    return result;
 }
 
 void Fibers::land() {

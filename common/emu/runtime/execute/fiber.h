@@ -25,9 +25,10 @@ class Fibers {
     Fiber start(void (*entry)());
     void give_back(const Fiber& fiber) { spare_.push_back(fiber); }
 
-    CUDA_EMU_INLINE void jump(Fiber& from, const Fiber& to) {
-        if (sanitizer != nullptr) return jump_with_sanitizer(from, to);
-        cuda_emu_switch(&from.saved, to.saved);
+    // The jump by which `to` was left returns `result`.
+    CUDA_EMU_INLINE std::uint64_t jump(Fiber& from, const Fiber& to, std::uint64_t result = 0) {
+        if (sanitizer != nullptr) return jump_with_sanitizer(from, to, result);
+        return cuda_emu_switch(&from.saved, to.saved, result);
     }
     void land();
 
@@ -39,7 +40,8 @@ class Fibers {
         std::size_t bytes = 0;
     };
 
-    __attribute__((noinline, cold)) void jump_with_sanitizer(Fiber& from, const Fiber& to);
+    __attribute__((noinline, cold)) std::uint64_t jump_with_sanitizer(Fiber& from, const Fiber& to,
+                                                                      std::uint64_t result);
 
     std::vector<Fiber> spare_;
     bool leaving_host_ = false;

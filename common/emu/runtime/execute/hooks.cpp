@@ -4,12 +4,11 @@
 #include <cstdint>
 #include <mutex>
 
-#include "../../include/cuda_emu/control_flow.h"
 #include "../base/findings.h"
 #include "../base/source_lines.h"
-#include "accesses.h"
 #include "function_calls.h"
 #include "thread_pool.h"
+#include "word_accesses.h"
 
 namespace cuda_emu {
 namespace {
@@ -77,28 +76,23 @@ __attribute__((noinline)) T host_atomic(const void* code, const volatile T* addr
     return old;
 }
 
-// To the program these are constants, but MinGW reaches them through a pointer, and so gives their
-// reads a hook. The tools must hear the same as elsewhere.
-template <std::size_t Bytes>
-CUDA_EMU_INLINE bool reads_built_in([[maybe_unused]] const void* address,
-                                    [[maybe_unused]] CachedRange* inline_slot) {
-#ifdef _WIN32
-    const bool is_built_in = Bytes == sizeof traces_control_flow
-                                 ? address == &traces_control_flow
-                                 : span_of(&threadIdx, sizeof threadIdx).holds(address, Bytes) ||
-                                       span_of(&blockIdx, sizeof blockIdx).holds(address, Bytes);
-    if (is_built_in && inline_slot != nullptr)
-        *inline_slot = {reinterpret_cast<std::uintptr_t>(address), 1};
-    return is_built_in;
-#else
-    return false;
-#endif
-}
+// The layouts are the compilers'.
+struct CheckedPlace {
+    const char* file;
+    std::uint32_t line;
+    std::uint32_t column;
+};
+struct AlignmentCheck {
+    CheckedPlace place;
+    const void* type;
+    unsigned char alignment_bits;
+};
 
-template <std::size_t Bytes, AccessKind Kind>
-CUDA_EMU_INLINE void on_plain(const void* address, const void* code, CachedRange* inline_slot) {
-    if (Kind != AccessKind::read || !reads_built_in<Bytes>(address, inline_slot))
-        on_word<Bytes, Kind>(address, code, inline_slot);
+void check_alignment(const AlignmentCheck* failed, const void* address) {
+    constexpr unsigned char kBitsOfWidestAccess = 4;  // whatever more a type may ask for
+    const unsigned bits = std::min(failed->alignment_bits, kBitsOfWidestAccess);
+    if (Worker* worker = running_worker)
+        require_alignment(*worker, address, std::size_t{1} << bits);
 }
 
 }  // namespace
@@ -107,28 +101,29 @@ CUDA_EMU_INLINE void on_plain(const void* address, const void* code, CachedRange
 using cuda_emu::AccessKind;
 using cuda_emu::host_atomic;
 using cuda_emu::on_access;
-using cuda_emu::on_plain;
+using cuda_emu::on_word;
 using cuda_emu::Operation;
 
 #define CALLER __builtin_return_address(0)
 
 // The last is what nvcc/rewriter/inline_cache.h puts in place of the first.
-#define HOOKS_OF_KIND(kind, bytes)                                                   \
-    void __tsan_##kind##bytes(const void* address) {                                 \
-        on_plain<bytes, AccessKind::kind>(address, CALLER, nullptr);                 \
-    }                                                                                \
-    void __tsan_unaligned_##kind##bytes(const void* address) {                       \
-        on_plain<bytes, AccessKind::kind>(address, CALLER, nullptr);                 \
-    }                                                                                \
-    void __tsan_volatile_##kind##bytes(const void* address) {                        \
-        on_access(address, bytes, AccessKind::volatile_##kind);                      \
-    }                                                                                \
-    void __tsan_unaligned_volatile_##kind##bytes(const void* address) {              \
-        on_access(address, bytes, AccessKind::volatile_##kind);                      \
-    }                                                                                \
-    void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {         \
-        cuda_emu::CachedRange& range = cuda_emu::cuda_emu_own_inline_cache[slot];    \
-        on_plain<bytes, AccessKind::kind>(range.address_at(offset), CALLER, &range); \
+#define HOOKS_OF_KIND(kind, bytes)                                                      \
+    void __tsan_##kind##bytes(const void* address) {                                    \
+        on_word<bytes, AccessKind::kind>(address, CALLER);                              \
+    }                                                                                   \
+    void __tsan_unaligned_##kind##bytes(const void* address) {                          \
+        on_word<bytes, AccessKind::kind>(address, CALLER);                              \
+    }                                                                                   \
+    void __tsan_volatile_##kind##bytes(const void* address) {                           \
+        on_access(address, bytes, AccessKind::volatile_##kind);                         \
+    }                                                                                   \
+    void __tsan_unaligned_volatile_##kind##bytes(const void* address) {                 \
+        on_access(address, bytes, AccessKind::volatile_##kind);                         \
+    }                                                                                   \
+    void cuda_emu_outside_##kind##bytes(std::size_t offset, unsigned slot) {            \
+        cuda_emu::CachedRange& range = cuda_emu::cuda_emu_own_inline_cache[slot];       \
+        if (!cuda_emu::record_in_slot<bytes>(range, offset, CALLER))                    \
+            on_word<bytes, AccessKind::kind>(range.address_at(offset), CALLER, &range); \
     }
 #define HOOKS(bytes) HOOKS_OF_KIND(read, bytes) HOOKS_OF_KIND(write, bytes)
 
@@ -192,22 +187,9 @@ ATOMIC_HOOKS(__uint128_t, 128)
 void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 void __tsan_atomic_signal_fence(int /*order*/) {}
 
-// cuda_emu/library_hooks.h sends two of UBSan's checks here. The layouts are the compilers'.
-struct CheckedPlace {
-    const char* file;
-    std::uint32_t line;
-    std::uint32_t column;
-};
-struct AlignmentCheck {
-    CheckedPlace place;
-    const void* type;
-    unsigned char alignment_bits;
-};
-
-void cuda_emu_hook_misaligned(const AlignmentCheck* failed, const void* address) {
-    constexpr unsigned char kBitsOfWidestAccess = 4;  // whatever more a type may ask for
-    const unsigned bits = std::min(failed->alignment_bits, kBitsOfWidestAccess);
-    if (cuda_emu::Worker* worker = cuda_emu::running_worker)
-        cuda_emu::require_alignment(*worker, address, std::size_t{1} << bits);
+// cuda_emu/library_hooks.h sends this check of UBSan's here.
+void cuda_emu_hook_misaligned(const void* failed, const void* address) {
+    using namespace cuda_emu;
+    keeping_floats<check_alignment>(static_cast<const AlignmentCheck*>(failed), address);
 }
 }

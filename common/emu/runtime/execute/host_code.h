@@ -27,14 +27,13 @@ constexpr bool polls(AccessKind kind) {
 
 void look_at_host_access(const void* address, std::size_t bytes, const void* code, AccessKind kind);
 
-__attribute__((always_inline)) inline void access_on_host(const void* address, std::size_t bytes,
-                                                          const void* code, AccessKind kind) {
+CUDA_EMU_INLINE bool is_known_harmless(const void* address, std::size_t bytes, const void* code,
+                                       AccessKind kind) {
     const std::uint64_t version = host_watch_version.load(std::memory_order_relaxed);
-    if (version == 0) return;
+    if (version == 0) return true;
     const Harmless& known = harmless_for(code, kind);
-    if (known.version != version || !known.span.holds(address, bytes) ||
-        (polls(kind) && tell_queue != nullptr))
-        look_at_host_access(address, bytes, code, kind);
+    return known.version == version && known.span.holds(address, bytes) &&
+           (!polls(kind) || tell_queue == nullptr);
 }
 
 // Calls a function of the program's, without the runtime lock, as the given work of a stream.

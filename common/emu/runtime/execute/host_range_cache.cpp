@@ -25,7 +25,8 @@ void flush_host_range_cache() {
 void access_and_cache_host_range(const void* address, std::size_t bytes, const void* code,
                                  AccessKind kind, CachedRange& range) {
     host_accesses_before_fill = kHostAccessesPerFill;
-    access_on_host(address, bytes, code, kind);
+    if (!is_known_harmless(address, bytes, code, kind))
+        look_at_host_access(address, bytes, code, kind);
     if (inside_runtime) return;
     if (own_tables == &empty_tables)
         return find_own_tables();  // the cached range is none of its own

@@ -14,7 +14,7 @@ namespace cuda_emu {
 inline constexpr unsigned kHostAccessesPerFill = 1021;
 inline thread_local unsigned host_accesses_before_fill = kHostAccessesPerFill;
 
-// As access_on_host, and then the cached range becomes all that is harmless around the address.
+// Looks at the access, and then the cached range becomes all that is harmless around the address.
 void access_and_cache_host_range(const void* address, std::size_t bytes, const void* code,
                                  AccessKind kind, CachedRange& range);
 

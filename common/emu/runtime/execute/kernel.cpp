@@ -68,21 +68,34 @@ bool may_run_here(Seat& seat) {
              "thread");
 }
 
+void run_trial(Worker& leader) {
+    run_in_pool(leader);
+    flush_range_cache();
+    if (!observe_trial_end(leader)) leader.position = leader.batch.begin;
+    leader.fault = cudaSuccess;
+    leader.batch = {};
+}
+
 void run_blocks(Worker& worker) {
     const Grid& grid = *worker.grid;
     const Seat& seat = *singleton<Seats>().latest;
     // A block cannot step aside from a thread pool, and where one has waited, others may.
-    const unsigned pool_size = seat.has_waited ? 1 : pool_size_for(grid);
+    worker.pool_size = seat.has_waited ? 1 : pool_size_for(grid);
     const steady_clock::time_point started = seat.last_run;
     while (!worker.stepped_aside && worker.fault == cudaSuccess &&
            (worker.position < grid.block_count() || start_round_of_blocks(worker))) {
         if (worker.position >= worker.batch.end) {
             flush_range_cache();
             worker.batch = observe_batch(worker);
+            worker.position = worker.batch.begin;
+            if (worker.position == worker.batch.end) continue;
         }
-        if (worker.batch.may_be_shared && pool_size > 1 && worker.batch.end - worker.position > 1 &&
-            steady_clock::now() - started > kSoloTime) {
-            run_in_pool(worker, pool_size);
+        if (worker.batch.is_trial) {
+            run_trial(worker);
+        } else if (worker.batch.may_be_shared && worker.pool_size > 1 &&
+                   worker.batch.end - worker.position > 1 &&
+                   steady_clock::now() - started > kSoloTime) {
+            run_in_pool(worker);
         } else if (grid.is_cooperative) {
             run_cooperative_block(worker);
         } else {
@@ -91,12 +104,16 @@ void run_blocks(Worker& worker) {
     }
 }
 
+void show_sizes(const Grid& grid) {
+    gridDim = grid.blocks;
+    blockDim = grid.threads;
+}
+
 void prepare_for(Worker& worker, const Grid& grid) {
     static std::uint64_t next_serial = 1;
     prepare_worker(worker, grid);
     worker.first_serial = std::exchange(next_serial, next_serial + grid.block_count());
-    gridDim = grid.blocks;
-    blockDim = grid.threads;
+    show_sizes(grid);
 }
 
 // Returns false if it has stepped aside.
@@ -128,8 +145,7 @@ void take_up_again(Seat& seat) {
     seat.worker.shared.restore(seat.shared);
     if (singleton<Seats>().latest == &seat) return;
     make_latest(seat);
-    gridDim = seat.worker.grid->blocks;
-    blockDim = seat.worker.grid->threads;
+    show_sizes(*seat.worker.grid);
     observe_kernel_resumed(seat.worker, seat.shared.regions);
 }
 

@@ -43,7 +43,7 @@ Votes arrive_for_warp(Worker& worker, const NamedArrival& arrival, unsigned yes,
     if (arrival.waits) barrier.waiting_warps |= 1U << warp;
     {
         const HooksOff off;
-        observe_named_arrival(arrival.id, warp);
+        observe_named_arrival(worker, arrival.id, warp);
     }
     if (barrier.arrived_threads == arrival.threads) release_named_barrier(worker, arrival.id);
     if (!arrival.waits) return {};

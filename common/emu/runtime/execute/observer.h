@@ -17,6 +17,7 @@
 namespace cuda_emu {
 
 struct ChildLaunch;
+struct Grid;
 struct Operand;
 struct Worker;
 
@@ -78,11 +79,14 @@ enum class CheckLevel : std::uint8_t {
 
 // How to run the blocks that come next.
 struct BlockBatch {
-    std::uint64_t end = 0;  // a position
+    std::uint64_t begin = 0;  // a position. The blocks before it are left out, as by an estimate.
+    std::uint64_t end = 0;
     CheckLevel check_level = CheckLevel::full;
     bool may_be_shared = false;  // among a thread pool
     bool traces_control_flow = false;
     bool keeps_warps_together = false;
+    bool interleaves_lanes = false;  // in their loops, which go by the marks of control flow
+    bool is_trial = false;  // a thread pool runs it at the full level, and it may be undone
     bool is_block_singled_out = false;  // the running one has the full level, and the rest do not
 };
 
@@ -93,13 +97,19 @@ struct ChildStream {
     bool follows_event = false;
 };
 
+// Before a launch from the host. True if it repeats an earlier one, and the memory and the tools
+// are now as if it had run.
+bool observe_repeat(const Grid& grid);
 void observe_kernel(const Worker& worker);
 // The running thread launches a kernel. What this returns goes in the child's grid.
 std::shared_ptr<const ChildLaunch> observe_launch(const Worker& worker, const ChildStream& route);
 // In place of observe_kernel_end for one kernel and observe_kernel for the next, which is a child.
 void observe_child(const Worker& worker);
 BlockBatch observe_batch(const Worker& worker);
-void observe_block(const Worker& worker);
+// The workers have ended a trial, or the leader's fault says that one has given it up. If this
+// returns false, it has undone all that they did.
+bool observe_trial_end(const Worker& leader);
+void observe_block(Worker& worker);
 // A block that was singled out has ended, or is suspended.
 void observe_singled_out_end(Worker& worker);
 // When the kernel has ended, is about to stop the program, or looks as if it will never end.
@@ -107,31 +117,32 @@ void observe_kernel_end(bool has_failed);
 
 // A block of a cooperative launch is suspended, and comes back with these shared variables.
 void observe_block_suspended(const Worker& worker);
-void observe_block_resumed(const Worker& worker, const std::vector<Region*>& shared);
+void observe_block_resumed(Worker& worker, const std::vector<Region*>& shared);
 void observe_grid_barrier(const Worker& worker);
 // The same for a kernel that has stepped aside, when another is to run before it goes on.
 void observe_kernel_suspended(Worker& worker);
-void observe_kernel_resumed(const Worker& worker, const std::vector<Region*>& shared);
+void observe_kernel_resumed(Worker& worker, const std::vector<Region*>& shared);
 
-// Before a plain read by an instruction that always reads as many bytes. It is called with the
-// hooks on, and passes to access_in_kernel all but the reads that have nothing to look into.
-void observe_read(Worker& worker, const char* address, std::size_t bytes, const void* code);
+// Before a plain read by an instruction that always reads as many bytes, with the hooks on. It
+// calls no function, and returns false if the read needs observe_access.
+bool observe_usual_read(const Worker& worker, const char* address, std::size_t bytes,
+                        const void* code);
 // Before each other access. It sets the access's region, and returns only if the kernel may go on.
 void observe_access(Worker& worker, Access& access);
 // After each store or atomic, and before the thread's next store or synchronisation.
-void observe_store(const Worker& worker, const Access& access);
+void observe_store(Worker& worker, const Access& access);
 [[noreturn]] void observe_misaligned(Worker& worker, const void* address, std::size_t alignment);
 void observe_heap_change();
 
 void observe_mark(Worker& worker, ControlFlowMark mark, const void* code);
 
-// These two may change the check level of the running block.
+// These two may change the check level of the running block. A lane's rest counts as a slice's end.
 void observe_slice(Worker& worker, bool spins_plainly);
 void observe_barrier(Worker& worker);
 
-void observe_warp_sync(unsigned warp, unsigned lanes, bool is_shuffle);
-void observe_tile_sync(unsigned first_warp, unsigned end_warp);
-void observe_named_arrival(unsigned id, unsigned warp);
+void observe_warp_sync(const Worker& worker, unsigned warp, unsigned lanes, bool is_shuffle);
+void observe_tile_sync(const Worker& worker, unsigned first_warp, unsigned end_warp);
+void observe_named_arrival(const Worker& worker, unsigned id, unsigned warp);
 void observe_named_barrier(const Worker& worker, unsigned id, unsigned waiting_warps);
 // These threads have shuffled or voted, and their values are in the worker.
 void observe_exchange(const Worker& worker, unsigned warp, unsigned lanes);
@@ -139,14 +150,19 @@ void observe_tile_exchange(const Worker& worker, unsigned first_thread, unsigned
 // The running thread is at the top of a loop that reads volatile memory.
 void observe_poll(const Worker& worker);
 void observe_print(const Worker& worker);
-void observe_fence(unsigned thread, bool beyond_block);
+void observe_fence(const Worker& worker, bool beyond_block);
 
 // ---- Host code ----
 
 // The program is about to end in a way that calls no handler.
 void observe_exit();
+// Ends the program if it has been asked to end, and owes a profile. For the thread that holds the
+// runtime lock, or runs the earliest block.
+void heed_request_to_end();
 // The program is about to end, and to give its verdict.
 void observe_last_findings();
+// A setting or an object has changed, on which a kernel's outcome may depend.
+void observe_device_change();
 // A shared library is about to leave memory, with its code and its kernels' names.
 void observe_unload();
 

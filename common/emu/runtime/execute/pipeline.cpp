@@ -10,6 +10,7 @@
 #include "../base/source_lines.h"
 #include "../memory/address_text.h"
 #include "accesses.h"
+#include "thread_pool.h"
 
 namespace cuda_emu {
 
@@ -47,7 +48,7 @@ void Pipeline::commit(const Worker& worker) {
     ++queue_of(worker).committed_groups;
 }
 
-void Pipeline::make(const Worker& worker, Copy& copy) {
+void Pipeline::make(Worker& worker, Copy& copy) {
     if (copy.barrier != nullptr) return;
     Access& to = copy.destination;
     to.changed = std::memcmp(to.address, copy.bytes, to.bytes) != 0;
@@ -56,7 +57,7 @@ void Pipeline::make(const Worker& worker, Copy& copy) {
     if (!copy.is_reported) observe_store(worker, to);
 }
 
-void Pipeline::wait(const Worker& worker, std::size_t groups_left) {
+void Pipeline::wait(Worker& worker, std::size_t groups_left) {
     const HooksOff off;
     Queue& queue = queue_of(worker);
     const std::size_t end = queue.committed_groups - std::min(queue.committed_groups, groups_left);
@@ -72,7 +73,7 @@ void Pipeline::forget_last_block() {
     count_ = handed_over_ = 0;
 }
 
-void Pipeline::hand_to(const Worker& worker, const void* barrier) {
+void Pipeline::hand_to(Worker& worker, const void* barrier) {
     const HooksOff off;
     for (Copy& copy : queue_of(worker).copies) {
         if (copy.barrier != nullptr) continue;
@@ -95,7 +96,7 @@ void Pipeline::end_phase(const void* barrier) {
     }
 }
 
-void Pipeline::check_against(const Worker& worker, const Access& access, unsigned owner) {
+void Pipeline::check_against(Worker& worker, const Access& access, unsigned owner) {
     const bool is_own = owner == worker.running;
     for (Copy& copy : queues_[owner].copies) {
         if (!copy.destination.span().overlaps(access.span())) continue;
@@ -103,6 +104,7 @@ void Pipeline::check_against(const Worker& worker, const Access& access, unsigne
         // barrier after the wait, which the check for races names.
         if (!is_own && copy.barrier == nullptr && queue_of(worker).ended_groups > copy.group)
             continue;
+        await_earlier_blocks(worker);
         copy.is_reported = true;
         const std::string& line = line_of(access.code);
         const std::string& begun = line_of(copy.destination.code);
@@ -126,7 +128,7 @@ void Pipeline::check_against(const Worker& worker, const Access& access, unsigne
     }
 }
 
-void Pipeline::check(const Worker& worker, const Access& access) {
+void Pipeline::check(Worker& worker, const Access& access) {
     if (access.region->space != Space::shared || !checks_order()) return;
     check_against(worker, access, worker.running);
     const auto owner = owners_.find(chunk_of(access));

@@ -20,17 +20,17 @@ class Pipeline {
     void begin(Worker& worker, const Access& destination, const void* from, std::size_t zeros);
     void commit(const Worker& worker);
     // For all but the latest groups.
-    void wait(const Worker& worker, std::size_t groups_left);
+    void wait(Worker& worker, std::size_t groups_left);
     // A copy that nobody waits for never ends, even with its thread.
     void forget_last_block();
 
     // The copies are made now, so that the barrier can order them. But no thread may count on that
     // before its phase ends.
-    void hand_to(const Worker& worker, const void* barrier);
+    void hand_to(Worker& worker, const void* barrier);
     void end_phase(const void* barrier);
 
     // Names an access to the destination of a copy that has not been waited for.
-    void check(const Worker& worker, const Access& access);
+    void check(Worker& worker, const Access& access);
 
   private:
     struct Copy {
@@ -49,8 +49,8 @@ class Pipeline {
     };
 
     Queue& queue_of(const Worker& worker);
-    static void make(const Worker& worker, Copy& copy);
-    void check_against(const Worker& worker, const Access& access, unsigned owner);
+    static void make(Worker& worker, Copy& copy);
+    void check_against(Worker& worker, const Access& access, unsigned owner);
 
     std::vector<Queue> queues_;
     std::size_t count_ = 0;

@@ -1,17 +1,52 @@
 #include "range_cache.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "../base/system.h"
 
 namespace cuda_emu {
 namespace {
 
-void open_as(CachedRange& range, const Span& span, std::size_t word_bytes) {
-    if (span.bytes < word_bytes) return;
-    if (range.end == 0) own_tables->filled_slots[own_tables->filled_slot_count++] = &range;
-    range = {reinterpret_cast<std::uintptr_t>(span.begin), span.bytes - word_bytes + 1};
+// A wider one would make a few accesses commit much memory.
+constexpr std::size_t kWidestGap = 32 * kPieceBytes;
+
+Span hull_of(const Span& a, const Span& b) {
+    char* begin = std::min(a.begin, b.begin);
+    return {begin, static_cast<std::size_t>(std::max(a.end(), b.end()) - begin)};
+}
+
+// It has the slot of the null address. Empty if it is not in `whole`.
+Span latest_range(const Access& access, const Span& whole) {
+    const std::uintptr_t key = range_key(access.code, access.kind, access.bytes);
+    const KnownRange& latest = range_slot(key, nullptr);
+    return latest.key == key && whole.holds(latest.span.begin, latest.span.bytes) ? latest.span
+                                                                                  : Span{};
+}
+
+void fill(KnownRange& slot, const KnownRange& range) {
+    ThreadTables& own = *own_tables;
+    if (slot.key == 0)
+        own.filled_slots[own.filled_slot_count++] = static_cast<std::uint16_t>(&slot - own.ranges);
+    slot = range;
+}
+
+template <typename Test>
+void flush_where(const Test& is_gone) {
+    ThreadTables& own = *own_tables;
+    if (own.filled_slot_count == 0) return;
+    if (CachedRange* last = std::exchange(own.last_inline_slot, nullptr))
+        std::fill(cuda_emu_own_inline_cache, last + 1, CachedRange{});
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < own.filled_slot_count; ++i) {
+        KnownRange& range = own.ranges[own.filled_slots[i]];
+        if (is_gone(range)) {
+            range.key = 0;
+        } else {
+            own.filled_slots[kept++] = own.filled_slots[i];
+        }
+    }
+    own.filled_slot_count = kept;
 }
 
 }  // namespace
@@ -25,35 +60,38 @@ void find_own_tables() {
     cuda_emu_own_inline_cache = own_copy(cuda_emu_inline_cache);
 }
 
-Span cacheable_range_around(const Span& whole, const char* address) {
-    const std::size_t offset = whole.offset_of(address);
-    const std::size_t within = reinterpret_cast<std::uintptr_t>(address) % kCachedRangeBytes;
+Span span_to_cache(const Access& access, const Span& whole) {
+    const std::size_t offset = whole.offset_of(access.address);
+    const std::size_t within = reinterpret_cast<std::uintptr_t>(access.address) % kPieceBytes;
     const std::size_t start = offset - std::min(offset, within);
-    return {whole.begin + start,
-            std::min(whole.bytes, offset + kCachedRangeBytes - within) - start};
+    const Span piece = {whole.begin + start,
+                        std::min(whole.bytes, offset + kPieceBytes - within) - start};
+
+    const Span latest = latest_range(access, whole);
+    if (latest.bytes == 0 || latest.overlaps(piece)) return piece;
+    const Span wider =
+        hull_of(piece, {latest.begin < piece.begin ? latest.end() : latest.begin, 0});
+    return wider.bytes <= kWidestGap ? wider : piece;
 }
 
-void cache_range(const Access& access, const Span& span, BitWord* bits) {
-    const bool is_word = is_word_size(access.bytes) && access.bytes <= span.bytes;
-    if (bits == nullptr) {
-        // Either kind of hook may have reported it.
-        open_as(plain_range(access.address, 1, access.code, access.kind), span, 1);
-        if (!is_word) return;
-        open_as(plain_range(access.address, access.bytes, access.code, access.kind), span,
-                access.bytes);
-    } else if (is_word) {
-        RecordingRange& range = slot_in(own_tables->recording_ranges, access.address, access.code);
-        open_as(range, span, access.bytes);
-        range.code = access.code;
-        range.bits = bits;
-    }
+void cache_range(const Access& access, const Span& whole, Span span, UsedBits used) {
+    if (const Span latest = latest_range(access, whole);
+        latest.bytes > 0 && latest.begin <= span.end() && span.begin <= latest.end())
+        span = hull_of(span, latest);
+    const KnownRange range = {range_key(access.code, access.kind, access.bytes), span, used,
+                              access.region};
+    fill(range_slot(range.key, nullptr), range);
+    fill(range_slot(range.key, access.address), range);
 }
 
 void flush_range_cache() {
-    ThreadTables& own = *own_tables;
-    if (own.filled_slot_count == 0) return;
-    std::memset(static_cast<void*>(cuda_emu_own_inline_cache), 0, sizeof cuda_emu_inline_cache);
-    while (own.filled_slot_count > 0) own.filled_slots[--own.filled_slot_count]->end = 0;
+    flush_where([](const KnownRange& /*range*/) { return true; });
+}
+
+void forget_ranges_of_shared_memory() {
+    flush_where([](const KnownRange& range) {
+        return range.region != nullptr && range.region->space == Space::shared;
+    });
 }
 
 }  // namespace cuda_emu

@@ -1,7 +1,8 @@
-// Caches, for each instruction, a range of memory in which its plain accesses need no check.
+// Caches, for each instruction, the ranges of memory in which its accesses need no check.
 // Blocks that run at CheckLevel::cached owe their speed to this.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -10,52 +11,75 @@
 
 namespace cuda_emu {
 
-// No cached range reaches across a multiple of this.
-inline constexpr std::size_t kCachedRangeBytes = std::size_t{256} << 10U;
+// An instruction has a slot for each piece of memory of this size.
+inline constexpr std::size_t kPieceBytes = std::size_t{256} << 10U;
 
-// Calls of hooks are seldom less than 8 bytes apart. Counting in bytes saves each hook three
-// shifts.
-template <typename Slot>
-CUDA_EMU_INLINE Slot& slot_in(Slot* slots, const void* address, const void* code) {
-    const std::uintptr_t hash =
-        reinterpret_cast<std::uintptr_t>(address) / (kCachedRangeBytes / 8) ^
-        reinterpret_cast<std::uintptr_t>(code);
-    const std::size_t eight_times_index = hash & (kRangeCacheSlots - 1) * 8;
-    return *reinterpret_cast<Slot*>(reinterpret_cast<char*>(slots) +
-                                    eight_times_index * (sizeof(Slot) / 8));
+// One call of a hook may both read and write, and with any size, as memcpy's does.
+CUDA_EMU_INLINE std::uintptr_t range_key(const void* code, AccessKind kind, std::size_t bytes) {
+    return reinterpret_cast<std::uintptr_t>(code) * 16 + unit_shift_of(bytes) * std::uintptr_t{2} +
+           (stores(kind) ? 1 : 0);
 }
 
-constexpr bool is_word_size(std::size_t bytes) { return bytes <= 16 && (bytes & (bytes - 1)) == 0; }
-
-// An access of any other size counts as one of several single bytes.
-CUDA_EMU_INLINE CachedRange& plain_range(const void* address, std::size_t word_bytes,
-                                         const void* code, AccessKind kind) {
-    return slot_in(own_tables->plain_ranges[stores(kind) ? 1 : 0][__builtin_ctzll(word_bytes)],
-                   address, code);
+// The golden ratio spreads allocations that lie at even distances over all the slots.
+CUDA_EMU_INLINE KnownRange& range_slot(std::uintptr_t key, const void* address) {
+    const std::uint64_t sum = key + reinterpret_cast<std::uintptr_t>(address) / kPieceBytes;
+    return own_tables->ranges[sum * 0x9E3779B97F4A7C15U >> (64 - kRangeCacheBits)];
 }
 
-// `Bytes` is 0 for a hook that is told the size. Null if the access is in no cached range.
-template <std::size_t Bytes>
-CUDA_EMU_INLINE const CachedRange* find_cached_range(const void* address, std::size_t bytes,
-                                                     const void* code, AccessKind kind) {
-    const CachedRange& range = plain_range(address, Bytes > 0 ? Bytes : 1, code, kind);
-    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - range.begin;
-    return offset < range.end && (Bytes > 0 || bytes <= range.end - offset) ? &range : nullptr;
+// Null if the access is in none.
+CUDA_EMU_INLINE const KnownRange* find_range(const void* address, std::size_t bytes,
+                                             const void* code, AccessKind kind) {
+    const std::uintptr_t key = range_key(code, kind, bytes);
+    const KnownRange& range = range_slot(key, address);
+    return range.key == key && range.span.holds(address, bytes) ? &range : nullptr;
 }
 
-CUDA_EMU_INLINE bool record_in_range(const void* address, std::size_t bytes, const void* code) {
-    const RecordingRange& range = slot_in(own_tables->recording_ranges, address, code);
-    const std::size_t offset = reinterpret_cast<std::uintptr_t>(address) - range.begin;
-    if (range.code != code || offset >= range.end || offset % bytes != 0) return false;
-    range.bits[offset / kWordBits] |= ((BitWord{1} << bytes) - 1) << offset % kWordBits;
+// For a plain access. If it hits, it is recorded, and its range is copied to the inline cache.
+CUDA_EMU_INLINE bool hits_range_cache(const void* address, std::size_t bytes, const void* code,
+                                      AccessKind kind, CachedRange* inline_slot) {
+    const KnownRange* range = find_range(address, bytes, code, kind);
+    if (range == nullptr) return false;
+    const auto begin = reinterpret_cast<std::uintptr_t>(range->span.begin);
+    own_tables->last_inline_slot = std::max(own_tables->last_inline_slot, inline_slot);
+    if (!range->used.exist()) {
+        if (inline_slot != nullptr) *inline_slot = {begin, range->span.bytes - bytes + 1};
+        return true;
+    }
+    const unsigned shift = unit_shift_of(bytes);
+    if (reinterpret_cast<std::uintptr_t>(address) % (1U << shift) != 0) return false;
+    range->used.add(address, bytes, shift);
+    // It must start where a word of the bits does.
+    const std::size_t skipped = round_up(begin, kWordBits << shift) - begin;
+    if (inline_slot != nullptr && skipped + bytes <= range->span.bytes) {
+        const std::size_t end = range->span.bytes - skipped - bytes + 1;
+        *inline_slot = {begin + skipped, 0,
+                        static_cast<std::uint32_t>(std::min<std::size_t>(end, UINT32_MAX)),
+                        static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(code)),
+                        &range->used.word_of((begin + skipped) >> shift)};
+    }
     return true;
 }
 
-// The largest part of `whole` around the address that a cached range can be.
-Span cacheable_range_around(const Span& whole, const char* address);
+// For an access that the program's own test has passed on. False if it is not in the slot's range.
+template <std::size_t Bytes>
+CUDA_EMU_INLINE bool record_in_slot(const CachedRange& slot, std::size_t offset, const void* code) {
+    if (offset >= slot.recording_end || offset % Bytes != 0 ||
+        slot.code != static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(code)))
+        return false;
+    slot.bits[offset / Bytes / kWordBits] |= BitWord{1} << offset / Bytes % kWordBits;
+    return true;
+}
 
-// For accesses like this one, on this host thread. `bits` may be null.
-void cache_range(const Access& access, const Span& span, BitWord* bits);
+// What must be made ready in `whole`, so that a range can be cached for the access. That is its
+// piece, and the gap between that and its instruction's latest range, if this is near. So the range
+// of a loop with a long stride soon holds all that it walks through.
+Span span_to_cache(const Access& access, const Span& whole);
+
+// For accesses like this one, on this host thread. The span is joined to the latest range, if they
+// meet.
+void cache_range(const Access& access, const Span& whole, Span span, UsedBits used);
 void flush_range_cache();
+// The inline cache is flushed too.
+void forget_ranges_of_shared_memory();
 
 }  // namespace cuda_emu

@@ -65,26 +65,54 @@ void finish_exchange(Worker& worker, unsigned warp_number, const Thread& member)
     Thread* lanes = lanes_of(worker, warp_number);
     const unsigned group = member.mask & warp.live;
     if ((group & ~warp.exchanging) != 0) return;
-    bool agreed = true;
+    const unsigned live = warp.live;
+    const Exchange kind = member.exchange;
+    unsigned dissent = 0;
     unsigned votes = 0;
+    unsigned sources = 0;
     for_each_lane(group, [&](unsigned lane) {
-        agreed = agreed && (lanes[lane].mask & warp.live) == group &&
-                 lanes[lane].exchange == member.exchange;
-        votes |= static_cast<unsigned>(lanes[lane].value & 1U) << lane;
+        Thread& own = lanes[lane];
+        dissent |= ((own.mask & live) ^ group) | (own.exchange != kind ? 1 : 0);
+        if (kind == Exchange::shuffle) {
+            sources |= 1U << own.source % kWarpLanes;
+            own.result = lanes[own.source % kWarpLanes].value;
+        } else {
+            votes |= static_cast<unsigned>(own.value & 1U) << lane;
+        }
     });
-    if (!agreed) return;
-    const bool is_shuffle = member.exchange == Exchange::shuffle;
-    for_each_lane(group, [&](unsigned lane) {
-        const unsigned source = lanes[lane].source % kWarpLanes;
-        lanes[lane].result = !is_shuffle                   ? votes
-                             : (group >> source & 1U) != 0 ? lanes[source].value
-                                                           : read_absent_lane(worker, lanes[lane]);
-    });
+    if (dissent != 0) return;
+    if (kind != Exchange::shuffle) {
+        for_each_lane(group, [&](unsigned lane) { lanes[lane].result = votes; });
+    } else if ((sources & ~group) != 0) {
+        for_each_lane(group, [&](unsigned lane) {
+            if ((group >> lanes[lane].source % kWarpLanes & 1U) == 0)
+                lanes[lane].result = read_absent_lane(worker, lanes[lane]);
+        });
+    }
     warp.exchanging &= ~group;
     warp.ready |= group;
     const HooksOff off;
     observe_exchange(worker, warp_number, group);
-    observe_warp_sync(warp_number, member.mask, member.exchange != Exchange::wait);
+    observe_warp_sync(worker, warp_number, member.mask, member.exchange != Exchange::wait);
+}
+
+__attribute__((noinline)) std::uint64_t exchange_with_care(Worker& worker) {
+    finish_store(worker);
+    end_sweep(worker);
+    const Thread& thread = worker.threads[worker.running];
+    const unsigned warp = worker.running / kWarpLanes;
+    const unsigned lane = worker.running % kWarpLanes;
+    if ((thread.mask >> lane & 1U) == 0) {
+        const HooksOff off;
+        fail_kernel(worker, kBadCall,
+                    format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
+                           running_thread_text(worker).c_str(), lane, thread.mask,
+                           running_text_of(thread.site).c_str()),
+                    cudaErrorIllegalInstruction);
+    }
+    worker.warps[warp].exchanging |= 1U << lane;
+    finish_exchange(worker, warp, thread);
+    return wait(worker);
 }
 
 void finish_tile(Worker& worker, unsigned first, unsigned size) {
@@ -103,7 +131,7 @@ void finish_tile(Worker& worker, unsigned first, unsigned size) {
     worker.turn = 0;
     const HooksOff off;
     observe_tile_exchange(worker, first, size);
-    observe_tile_sync(first / kWarpLanes, end_warp);
+    observe_tile_sync(worker, first / kWarpLanes, end_warp);
 }
 
 }  // namespace
@@ -141,7 +169,7 @@ void arrive_at_barrier(const char* file, int line, int position, const void* cod
 Votes barrier_with_vote(bool vote, CallSite site) {
     Worker& own = arrive_at(site);
     own.votes = {own.votes.yes + (vote ? 1 : 0), own.votes.all + 1};
-    barrier(site.file, site.line, site.position);
+    cuda_emu_barrier(site.file, site.line, site.position);
     return own.last_votes;
 }
 
@@ -165,7 +193,7 @@ void grid_barrier(CallSite site) {
     }
     Worker& worker = *running_worker;
     const std::uint64_t phase = worker.grid_barriers;
-    barrier(site.file, site.line, site.position);
+    cuda_emu_barrier(site.file, site.line, site.position);
     if (worker.grid_barriers != phase) return;
     // On a GPU it is that thread which speaks for the block, so the other blocks would hang.
     if ((worker.warps[0].live & 1U) == 0 && worker.grid->block_count() > 1) {
@@ -187,8 +215,7 @@ std::uint64_t exchange_in_tile(unsigned size, std::uint64_t value, unsigned sour
     thread.source = source % size;
     worker.warps[worker.running / kWarpLanes].tiled |= 1U << worker.running % kWarpLanes;
     finish_tile(worker, worker.running / size * size, size);
-    wait(worker);
-    return thread.result;
+    return wait(worker);
 }
 
 void fail_for_incomplete_tile(Worker& worker, unsigned warp) {
@@ -203,30 +230,25 @@ void fail_for_incomplete_tile(Worker& worker, unsigned warp) {
                 cudaErrorLaunchFailure);
 }
 
-std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value, unsigned source,
-                       CallSite site) {
-    Worker& worker = arrive_at(site);
-    end_sweep(worker);
-    Thread& thread = worker.threads[worker.running];
-    const unsigned warp = worker.running / kWarpLanes;
-    const unsigned lane = worker.running % kWarpLanes;
-    if ((mask >> lane & 1U) == 0) {
-        const HooksOff off;
-        fail_kernel(
-            worker, kBadCall,
-            format("%s is lane %u, but the mask 0x%08x at %s leaves it out",
-                   running_thread_text(worker).c_str(), lane, mask, running_text_of(site).c_str()),
-            cudaErrorIllegalInstruction);
-    }
+// The usual case, of a lane that is not the last to come, calls nothing but the switch.
+__attribute__((flatten)) std::uint64_t exchange(Exchange kind, unsigned mask, std::uint64_t value,
+                                                unsigned source, CallSite site) noexcept {
+    Worker* worker = running_worker;
+    if (worker == nullptr) stop_host_code(site);
+    Thread& thread = worker->threads[worker->running];
+    thread.site = site;
     thread.code = __builtin_return_address(0);
     thread.exchange = kind;
     thread.mask = mask;
     thread.value = value;
     thread.source = source;
-    worker.warps[warp].exchanging |= 1U << lane;
-    finish_exchange(worker, warp, thread);
-    wait(worker);
-    return thread.result;
+    Warp& warp = worker->warps[worker->running / kWarpLanes];
+    const unsigned own = 1U << worker->running % kWarpLanes;
+    if ((mask & own) == 0 || (mask & warp.live & ~warp.exchanging) == own ||
+        worker->store.bytes > 0 || worker->sweep_end != 0)
+        return exchange_with_care(*worker);
+    warp.exchanging |= own;
+    return wait(*worker);
 }
 
 void finish_exchanges(Worker& worker, unsigned warp_number) {
@@ -241,8 +263,7 @@ unsigned converge(CallSite site) {
     Worker& worker = arrive_at(site);
     end_sweep(worker);
     worker.warps[worker.running / kWarpLanes].converging |= 1U << worker.running % kWarpLanes;
-    wait(worker);
-    return static_cast<unsigned>(worker.threads[worker.running].result);
+    return static_cast<unsigned>(wait(worker));
 }
 
 // Lanes that are earlier in the source go first, so that they can catch up with the others.

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "../base/singleton.h"
-#include "accesses.h"
 #include "texture_errors.h"
 #include "texture_filtering.h"
+#include "word_accesses.h"
 
 namespace cuda_emu {
 namespace {
@@ -35,11 +35,11 @@ const Texture* begin_fetch(const TextureCall& call, cudaTextureObject_t handle, 
 
 void announce_read(const char* address, int bytes, const void* code) {
     switch (bytes) {
-        case 1: return on_word<1, AccessKind::read>(address, code, nullptr);
-        case 2: return on_word<2, AccessKind::read>(address, code, nullptr);
-        case 4: return on_word<4, AccessKind::read>(address, code, nullptr);
-        case 8: return on_word<8, AccessKind::read>(address, code, nullptr);
-        default: return on_word<16, AccessKind::read>(address, code, nullptr);
+        case 1: return on_word<1, AccessKind::read>(address, code);
+        case 2: return on_word<2, AccessKind::read>(address, code);
+        case 4: return on_word<4, AccessKind::read>(address, code);
+        case 8: return on_word<8, AccessKind::read>(address, code);
+        default: return on_word<16, AccessKind::read>(address, code);
     }
 }
 

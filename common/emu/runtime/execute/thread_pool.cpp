@@ -105,6 +105,21 @@ void hire(ThreadPool& pool, unsigned size) {
     }
 }
 
+void await_turn(Worker& worker) {
+    if (worker.batch.is_trial) give_up_trial(worker);
+    if (!worker.is_in_pool) return;
+    const HooksOff off;
+    ThreadPool& pool = singleton<ThreadPool>();
+    if (!is_earliest(worker)) {
+        std::unique_lock lock(pool.mutex);
+        ++pool.awaiting;
+        pool.moved.notify_all();
+        pool.moved.wait(lock, [&] { return is_earliest(worker) || pool.fault != cudaSuccess; });
+        --pool.awaiting;
+    }
+    if (pool.fault != cudaSuccess) abandon_kernel(worker, pool.fault);
+}
+
 }  // namespace
 
 unsigned pool_size_for(const Grid& grid) {
@@ -114,7 +129,7 @@ unsigned pool_size_for(const Grid& grid) {
     return std::min(settings().threads, kMostFibers / std::max(grid.thread_count(), kWarpLanes));
 }
 
-void run_in_pool(Worker& leader, unsigned size) {
+void run_in_pool(Worker& leader) {
     ThreadPool& pool = singleton<ThreadPool>();
     std::unique_lock lock(pool.mutex);
     pool.leader = &leader;
@@ -122,7 +137,8 @@ void run_in_pool(Worker& leader, unsigned size) {
     pool.next = leader.position;
     pool.end = leader.batch.end;
     pool.last_place = pool.end;
-    pool.size = static_cast<unsigned>(std::min<std::uint64_t>(size, pool.end - pool.next));
+    pool.size =
+        static_cast<unsigned>(std::min<std::uint64_t>(leader.pool_size, pool.end - pool.next));
     pool.fault = cudaSuccess;
     hire(pool, pool.size);
     pool.called.notify_all();
@@ -141,7 +157,7 @@ bool is_earliest(const Worker& worker) {
 
 void yield_in_pool(Worker& worker) {
     if (!worker.is_in_pool) return;
-    await_earlier_blocks(worker);
+    await_turn(worker);
     const HooksOff off;
     ThreadPool& pool = singleton<ThreadPool>();
     const std::lock_guard lock(pool.mutex);
@@ -152,7 +168,7 @@ void yield_in_pool(Worker& worker) {
 
 void run_alone(Worker& worker) {
     if (!worker.is_in_pool) return;
-    await_earlier_blocks(worker);
+    await_turn(worker);
     const HooksOff off;
     ThreadPool& pool = singleton<ThreadPool>();
     std::unique_lock lock(pool.mutex);
@@ -163,18 +179,11 @@ void run_alone(Worker& worker) {
     });
 }
 
+void give_up_trial(Worker& worker) { abandon_kernel(worker, cudaErrorUnknown); }
+
 void await_earlier_blocks(Worker& worker) {
-    if (!worker.is_in_pool) return;
-    const HooksOff off;
-    ThreadPool& pool = singleton<ThreadPool>();
-    if (!is_earliest(worker)) {
-        std::unique_lock lock(pool.mutex);
-        ++pool.awaiting;
-        pool.moved.notify_all();
-        pool.moved.wait(lock, [&] { return is_earliest(worker) || pool.fault != cudaSuccess; });
-        --pool.awaiting;
-    }
-    if (pool.fault != cudaSuccess) abandon_kernel(worker, pool.fault);
+    has_side_effects = true;
+    await_turn(worker);
 }
 
 }  // namespace cuda_emu

@@ -9,13 +9,20 @@
 #include "../../include/cuda_emu/inline_cache.h"
 #include "../base/per_thread.h"
 #include "../base/span.h"
-#include "../memory/shadow.h"
+#include "used_bits.h"
 
 namespace cuda_emu {
+
+struct Region;
 
 struct CachedRange {
     std::uintptr_t begin = 0;
     std::size_t end = 0;  // of the offsets at which a whole access fits
+
+    // Of a range in which accesses are recorded. Its `end` is 0, so that each comes to the hook.
+    std::uint32_t recording_end = 0;
+    std::uint32_t code = 0;  // the low half
+    BitWord* bits = nullptr;
 
     const void* address_at(std::size_t offset) const {
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the program's own address, put together again
@@ -24,10 +31,12 @@ struct CachedRange {
 };
 static_assert(sizeof(CachedRange) == kInlineCacheSlotBytes);
 
-// This kind also sets a bit for each byte that its instruction uses.
-struct RecordingRange : CachedRange {
-    const void* code = nullptr;
-    BitWord* bits = nullptr;
+// Where one instruction's accesses need no check, though they may have to be recorded.
+struct KnownRange {
+    std::uintptr_t key = 0;
+    Span span;
+    UsedBits used;
+    Region* region = nullptr;
 };
 
 struct Harmless {
@@ -35,16 +44,16 @@ struct Harmless {
     Span span;
 };
 
-inline constexpr std::size_t kRangeCacheSlots = 512;
+inline constexpr unsigned kRangeCacheBits = 12;
+inline constexpr std::size_t kRangeCacheSlots = std::size_t{1} << kRangeCacheBits;
 inline constexpr std::size_t kHarmlessSlots = 256;
 
 struct ThreadTables {
-    // For loads and for stores, of 1 to 16 bytes. Instructions whose slots coincide can share one.
-    CachedRange plain_ranges[2][5][kRangeCacheSlots];
-    RecordingRange recording_ranges[kRangeCacheSlots];
+    KnownRange ranges[kRangeCacheSlots];
     // So that closing costs no more than opening did.
-    CachedRange* filled_slots[2 * 5 * kRangeCacheSlots + kRangeCacheSlots] = {};
+    std::uint16_t filled_slots[kRangeCacheSlots] = {};
     std::size_t filled_slot_count = 0;
+    CachedRange* last_inline_slot = nullptr;  // of those that have been filled
 
     Harmless harmless_spans[2][kHarmlessSlots];
     bool is_of_main_thread = false;
@@ -52,7 +61,7 @@ struct ThreadTables {
 
 extern "C" {
 extern CUDA_EMU_LARGE_PER_THREAD ThreadTables cuda_emu_thread_tables;
-// Copies of plain cached ranges, which the program's own code tests where it can.
+// Copies of known ranges, which the program's own code tests where it can.
 extern CUDA_EMU_NATIVE_PER_THREAD CachedRange cuda_emu_inline_cache[kInlineCacheSlots];
 // Where those are, for a shared library's code.
 extern CUDA_EMU_SMALL_PER_THREAD CachedRange* cuda_emu_own_inline_cache;

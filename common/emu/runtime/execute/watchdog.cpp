@@ -1,10 +1,12 @@
 #include "watchdog.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <set>
 
 #include "../base/messages.h"
+#include "../base/settings.h"
 #include "../base/singleton.h"
 #include "../base/source_lines.h"
 #include "../base/system.h"
@@ -15,12 +17,14 @@ namespace {
 
 constexpr std::chrono::seconds kQuietTime{2};
 constexpr std::chrono::seconds kLongestBlock{3};
+constexpr std::chrono::seconds kLongKernel{90};
 
 // From then on, the timer is left for its next tick to stop, which makes a launch cheaper.
 constexpr std::uint64_t kManyLaunches = 1000;
 
 struct Named {
-    std::set<const void*> kernels;
+    std::set<const void*> kernels;  // of a block that does not end
+    std::set<const void*> long_kernels;
 };
 
 double in_seconds(CpuTime time) { return std::chrono::duration<double>(time).count(); }
@@ -60,6 +64,24 @@ void name_long_block(Worker& worker) {
                 line.c_str(), advice_for(worker)));
 }
 
+void tell_of_progress(const Worker& worker, CpuTime spent) {
+    const Grid& grid = *worker.grid;
+    const double share =
+        static_cast<double>(worker.position) / static_cast<double>(grid.block_count());
+    const double left_s = in_seconds(spent) * (1 - share) / share;
+    if (left_s > in_seconds(kLongKernel) && !settings().estimates &&
+        singleton<Named>().long_kernels.insert(grid.name).second) {
+        note_once(format(
+            "Kernel '%s' will take about %.0f minutes on this CPU. To check its result, give it a "
+            "smaller input. To count its memory traffic at this size in seconds, use make profile "
+            "estimate=1 or cuda-emu --estimate.",
+            grid.name, std::max(left_s / 60, 2.0)));
+    }
+    if (!errors_go_to_terminal()) return;
+    show_progress(format("kernel '%.30s': %d%% done, about %.0f s to go", grid.name,
+                         static_cast<int>(100 * share), left_s));
+}
+
 }  // namespace
 
 Watchdog::Watchdog() {
@@ -81,13 +103,11 @@ void look_at_kernel(Worker& worker) {
     const CpuTime now = worker.cpu_time();
     if (worker.seen_since == CpuTime{}) worker.seen_since = now;
     if (!is_earliest(worker)) return;
+    heed_request_to_end();
     if (now - worker.seen_since > kLongestBlock) {
         if (singleton<Named>().kernels.insert(worker.grid->name).second) name_long_block(worker);
-    } else if (now > kQuietTime && worker.position > 0 && errors_go_to_terminal()) {
-        const double share =
-            static_cast<double>(worker.position) / static_cast<double>(worker.grid->block_count());
-        show_progress(format("kernel '%.30s': %d%% done, about %.0f s to go", worker.grid->name,
-                             static_cast<int>(100 * share), in_seconds(now) * (1 - share) / share));
+    } else if (now > kQuietTime && worker.position > 0) {
+        tell_of_progress(worker, now);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "accesses.h"
 #include "cooperative_launch.h"
 #include "device_mode.h"
+#include "keep_floats.h"
 #include "synchronize.h"
 #include "thread_pool.h"
 #include "watchdog.h"
@@ -25,6 +26,7 @@ namespace {
 // A multiple of 1 to 12, so that a short loop leaves the same trail in every slice.
 constexpr int kSliceAccesses = 27720;
 constexpr unsigned kSlicesBetweenPauses = 64;
+constexpr unsigned kIterationsBetweenRests = 48;
 constexpr unsigned kSpinsBeforeSteppingAside = 1U << 15U;
 constexpr std::chrono::seconds kLongestStall{5};
 constexpr std::size_t kCacheLineBytes = 64;
@@ -146,14 +148,19 @@ bool start_round(Worker& worker) {
     return live != 0;
 }
 
+CUDA_EMU_INLINE unsigned first_ready_lane(const Worker& worker, const Warp& warp) {
+    return worker.reversed ? highest(warp.ready) : lowest(warp.ready);
+}
+
 unsigned choose_thread(Worker& worker) {
     do {
         for (; worker.turn < worker.warp_count; ++worker.turn) {
             const unsigned w = worker.reversed ? worker.warp_count - 1 - worker.turn : worker.turn;
             Warp& warp = worker.warps[w];
+            if (warp.ready == 0) warp.ready = std::exchange(warp.resting, 0);
             if (warp.ready == 0 && warp.converging != 0) release_earliest_converging(worker, w);
             if (warp.ready == 0) continue;
-            const unsigned lane = worker.reversed ? highest(warp.ready) : lowest(warp.ready);
+            const unsigned lane = first_ready_lane(worker, warp);
             warp.ready &= ~(1U << lane);
             return w * kWarpLanes + lane;
         }
@@ -167,6 +174,25 @@ unsigned next_thread(Worker& worker) {
     return choose_thread(worker);
 }
 
+// The same where it needs no search, and that thread is another, on a fiber of its own. Otherwise
+// it changes nothing, and returns kNobody.
+CUDA_EMU_INLINE unsigned next_thread_at_hand(Worker& worker) {
+    const auto has_fiber = [&](unsigned number) {
+        return worker.has_waited && worker.resumptions[number].fiber.stack != nullptr;
+    };
+    if (const unsigned next = worker.running + 1; worker.sweep_end != 0)
+        return next < worker.sweep_end && has_fiber(next) ? next : kNobody;
+
+    const unsigned w = worker.running / kWarpLanes;
+    Warp& warp = worker.warps[w];
+    if (warp.ready == 0) return kNobody;
+    const unsigned lane = first_ready_lane(worker, warp);
+    const unsigned next = w * kWarpLanes + lane;
+    if (next == worker.running || !has_fiber(next)) return kNobody;
+    warp.ready &= ~(1U << lane);
+    return next;
+}
+
 CUDA_EMU_INLINE void become(Worker& worker, unsigned number) {
     worker.running = number;
     threadIdx = worker.resumptions[number].index;
@@ -174,7 +200,8 @@ CUDA_EMU_INLINE void become(Worker& worker, unsigned number) {
 }
 
 // To a thread that has a fiber.
-CUDA_EMU_INLINE void jump_to(Worker& worker, std::size_t number, Fiber& from) {
+CUDA_EMU_INLINE std::uint64_t jump_to(Worker& worker, std::size_t number, Fiber& from,
+                                      std::uint64_t result) {
     const Resumption* next = worker.resumptions + number;
     become(worker, static_cast<unsigned>(number));
     worker.slice.stack = next->fiber.stack;
@@ -182,16 +209,25 @@ CUDA_EMU_INLINE void jump_to(Worker& worker, std::size_t number, Fiber& from) {
     const char* later_stack = static_cast<const char*>(next[2].fiber.saved);
     __builtin_prefetch(later_stack);
     __builtin_prefetch(later_stack + kCacheLineBytes);
-    worker.fibers.jump(from, next->fiber);
+    return worker.fibers.jump(from, next->fiber, result);
+}
+
+CUDA_EMU_INLINE std::uint64_t hand_over_to(Worker& worker, unsigned number) {
+    return jump_to(worker, number, worker.resumptions[worker.running].fiber,
+                   worker.threads[number].result);
 }
 
 [[noreturn]] void run_threads();
 
-void switch_to(Worker& worker, unsigned number, Fiber& from) {
+std::uint64_t switch_to(Worker& worker, unsigned number, Fiber& from) {
     Fiber& fiber = worker.resumptions[number].fiber;
-    if (&fiber == &from) return become(worker, number);
+    const std::uint64_t result = worker.threads[number].result;
+    if (&fiber == &from) {
+        become(worker, number);
+        return result;
+    }
     if (fiber.stack == nullptr) fiber = worker.fibers.start(run_threads);
-    jump_to(worker, number, from);
+    return jump_to(worker, number, from, result);
 }
 
 // Until a thread waits, all run on the fiber of the first, so a kernel with no barrier needs no
@@ -203,6 +239,11 @@ Fiber& take_own_fiber(Worker& worker) {
     return own;
 }
 
+__attribute__((noinline)) std::uint64_t wait_with_care(Worker& worker) {
+    Fiber& own = take_own_fiber(worker);
+    return switch_to(worker, next_thread(worker), own);
+}
+
 __attribute__((noinline)) void end_thread_with_care(Worker& worker) {
     finish_store(worker);
     if (worker.warps[worker.running / kWarpLanes].exchanging != 0)
@@ -210,29 +251,41 @@ __attribute__((noinline)) void end_thread_with_care(Worker& worker) {
 
     const unsigned next = next_thread(worker);
     Fiber& own = worker.resumptions[worker.has_waited ? worker.running : worker.first_thread].fiber;
-    if (next == kNobody) return worker.fibers.jump(own, worker.fibers.host);
-    worker.has_waited ? switch_to(worker, next, own) : become(worker, next);
+    if (next == kNobody) {
+        worker.fibers.jump(own, worker.fibers.host);
+    } else if (worker.has_waited) {
+        switch_to(worker, next, own);
+    } else {
+        become(worker, next);
+    }
 }
 
 // Returns when this fiber is to run another thread, which may be on another host thread. So it is
 // never inlined, lest the compiler keep the address of a per-thread variable.
-__attribute__((noinline)) void end_thread(Worker& worker) {
+__attribute__((noinline)) void end_thread(const void* own_worker) {
+    Worker& worker = *static_cast<Worker*>(const_cast<void*>(own_worker));
     const unsigned number = worker.running;
-    worker.warps[number / kWarpLanes].live &= ~(1U << number % kWarpLanes);
+    Warp& warp = worker.warps[number / kWarpLanes];
+    warp.live &= ~(1U << number % kWarpLanes);
     worker.progressed = worker.has_lost_threads = true;
     worker.polls.count = 0;
-    if (number + 1 >= worker.sweep_end || worker.store.bytes > 0)
-        return end_thread_with_care(worker);
-    if (!worker.has_waited) return become(worker, number + 1);
-    Resumption* own = worker.resumptions + number;
-    if (own[1].fiber.stack == nullptr) return end_thread_with_care(worker);
-    jump_to(worker, number + 1, own->fiber);
+    if (worker.store.bytes > 0 || warp.exchanging != 0) return end_thread_with_care(worker);
+    if (!worker.has_waited && number + 1 < worker.sweep_end) return become(worker, number + 1);
+    const unsigned next = next_thread_at_hand(worker);
+    if (next == kNobody) return end_thread_with_care(worker);
+    hand_over_to(worker, next);
 }
 
+// One instruction calls both steps. A thread that is resumed by another's end then returns to the
+// address of the latest call, which is what the processor predicts.
 [[noreturn]] void run_bodies(Worker& worker) {
-    for (;;) {
-        worker.grid->body(worker.grid->arguments.data());
-        end_thread(worker);
+    for (unsigned step = 0;;) {
+        worker.steps[step].function(worker.steps[step].argument);
+        if (step == 0 && !worker.has_waited) {
+            end_thread(&worker);
+        } else {
+            step ^= 1U;
+        }
     }
 }
 
@@ -249,7 +302,7 @@ void run_threads() {
         const HooksOff off;
         worker.fibers.give_back(worker.exited_fiber);
     }
-    end_thread(worker);
+    end_thread(&worker);
     run_bodies(worker);
 }
 
@@ -309,10 +362,65 @@ void return_to_host(Worker& worker) {
     }
     look_at_kernel(worker);
     const Slice slice = worker.slice;
-    worker.stepped_aside = true;
+    has_side_effects = worker.stepped_aside = true;
     worker.fibers.jump(take_own_fiber(worker), worker.fibers.host);
     worker.slice = slice;
     if (worker.fault != cudaSuccess) abandon_kernel(worker, worker.fault);  // another's
+}
+
+// In a loop with a long stride, a warp's lanes use the same cache lines and pages. So each makes
+// way for the others now and then, and they find those still at hand.
+void rest(Worker& worker) {
+    finish_store(worker);
+    if (worker.batch.check_level == CheckLevel::full) {
+        const HooksOff off;
+        observe_slice(worker, false);
+    }
+    const Slice slice = worker.slice;
+    end_sweep(worker);
+    worker.warps[worker.running / kWarpLanes].resting |= 1U << worker.running % kWarpLanes;
+    wait(worker);
+    worker.slice = slice;
+    worker.slice.iterations = 0;
+}
+
+void count_iteration(Worker& worker) {
+    if (++worker.slice.iterations == kIterationsBetweenRests) keeping_floats<rest, Worker&>(worker);
+}
+
+void record_mark(Worker& worker, ControlFlowMark mark, const void* code) {
+    {
+        const HooksOff off;
+        observe_mark(worker, mark, code);
+    }
+    if (worker.must_pause) return end_slice(worker);
+    if (worker.batch.interleaves_lanes && mark == ControlFlowMark::iteration)
+        count_iteration(worker);
+}
+
+// These are apart, so that the usual case needs no stack frame.
+__attribute__((noinline)) void join_barrier_outside_sweep(Worker& worker) {
+    const unsigned next = next_thread_at_hand(worker);
+    if (next == kNobody) return keeping_floats<wait_with_care, Worker&>(worker);
+    hand_over_to(worker, next);
+}
+
+CUDA_EMU_INLINE void join_barrier(Worker& worker) {
+    const std::size_t next = worker.running + 1;
+    Resumption* own = worker.resumptions + next - 1;
+    if (next >= worker.sweep_end || own[1].fiber.stack == nullptr)
+        return join_barrier_outside_sweep(worker);
+    jump_to(worker, next, own->fiber, 0);
+}
+
+__attribute__((noinline)) void be_first_at_barrier(const char* file, int line, int position,
+                                                   const void* code) {
+    keeping_floats<arrive_at_barrier>(file, line, position, code);
+}
+
+__attribute__((noinline)) void finish_store_and_join_barrier(Worker& worker) {
+    keeping_floats<tell_of_store, Worker&>(worker);
+    join_barrier(worker);
 }
 
 }  // namespace
@@ -327,7 +435,9 @@ CUDA_EMU_SMALL_PER_THREAD bool traces_control_flow = false;
 
 bool in_kernel() { return running_worker != nullptr; }
 bool is_device_side() noexcept { return in_kernel(); }
-unsigned lane() { return running_worker != nullptr ? running_worker->running % kWarpLanes : 0; }
+unsigned lane() noexcept {
+    return running_worker != nullptr ? running_worker->running % kWarpLanes : 0;
+}
 
 void begin_declaration() {
     if (running_worker != nullptr) running_worker->is_declaring = true;
@@ -346,6 +456,8 @@ bool is_declared(const volatile void* address) {
 
 void prepare_worker(Worker& worker, const Grid& grid) {
     worker.grid = &grid;
+    worker.steps[0] = {grid.body, grid.arguments.data()};
+    worker.steps[1] = {end_thread, &worker};
     worker.reversed = settings().reversed;
     worker.thread_count = grid.thread_count();
     worker.warp_count = (worker.thread_count + kWarpLanes - 1) / kWarpLanes;
@@ -417,23 +529,21 @@ void end_sweep(Worker& worker) {
     worker.warps[worker.turn].ready &= ~1U << worker.running % kWarpLanes;
 }
 
-void wait(Worker& worker) {
-    Fiber& own = take_own_fiber(worker);
-    switch_to(worker, next_thread(worker), own);
+std::uint64_t wait(Worker& worker) {
+    const unsigned next = next_thread_at_hand(worker);
+    return next != kNobody ? hand_over_to(worker, next) : wait_with_care(worker);
 }
 
 // Many kernels spend most of their time here. The usual case calls nothing but the switch, and so
 // has no registers to save.
-void barrier(const char* file, int line, int position) {
+extern "C" void cuda_emu_barrier(const char* file, int line, int position) noexcept {
     Worker* worker = running_worker;
     if (worker != nullptr && position == worker->barrier_site.position &&
         line == worker->barrier_site.line && file == worker->barrier_site.file) {
-        const std::size_t next = worker->running + 1;
-        Resumption* own = worker->resumptions + next - 1;
-        if (next < worker->sweep_end && worker->store.bytes == 0 && own[1].fiber.stack != nullptr)
-            return jump_to(*worker, next, own->fiber);
+        if (worker->store.bytes > 0) return finish_store_and_join_barrier(*worker);
+        return join_barrier(*worker);
     }
-    arrive_at_barrier(file, line, position, __builtin_return_address(0));
+    be_first_at_barrier(file, line, position, __builtin_return_address(0));
 }
 
 void end_slice(Worker& worker) {
@@ -452,14 +562,13 @@ void end_slice(Worker& worker) {
     worker.slice.begin(kSliceAccesses);
 }
 
-void record_mark(ControlFlowMark mark) {
+extern "C" void cuda_emu_record_mark(unsigned char mark) noexcept {
     Worker* worker = running_worker;
     if (worker == nullptr) return;
-    {
-        const HooksOff off;
-        observe_mark(*worker, mark, __builtin_return_address(0));
-    }
-    if (worker->must_pause) end_slice(*worker);
+    const auto own = static_cast<ControlFlowMark>(mark);
+    if (!worker->batch.interleaves_lanes || worker->batch.check_level == CheckLevel::full)
+        return keeping_floats<record_mark, Worker&>(*worker, own, __builtin_return_address(0));
+    if (own == ControlFlowMark::iteration) count_iteration(*worker);
 }
 
 void spin() {

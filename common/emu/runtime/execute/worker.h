@@ -3,6 +3,7 @@
 // run.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -94,7 +95,8 @@ struct Warp {
     unsigned paused = 0;
     unsigned converging = 0;
     unsigned exchanging = 0;
-    unsigned tiled = 0;  // waiting for a tile of several warps
+    unsigned tiled = 0;    // waiting for a tile of several warps
+    unsigned resting = 0;  // for the other lanes to catch up in a loop
 };
 
 // A thread's run of accesses. At the end of one that it keeps repeating, it makes way for others.
@@ -108,6 +110,7 @@ struct Slice {
     bool has_atomic_load = false;  // which shows a wait where the source does not, as in libcu++
     bool has_stored = false;
     bool gives_way = false;
+    std::uint8_t iterations = 0;  // since its lane last rested
 
     bool is_on_stack(const void* address) const {
         return span_of(stack, 0).offset_of(address) < kStackBytes;
@@ -116,6 +119,7 @@ struct Slice {
         trail = 0;
         accesses_left = accesses;
         spun = may_end = begins_poll = has_atomic_load = has_stored = gives_way = false;
+        iterations = 0;
     }
     void count(const void* address) {
         --accesses_left;
@@ -185,6 +189,9 @@ struct Block {
     Warp warps[kMostWarps];
 };
 
+struct Checker;
+struct KnownRange;
+
 struct Worker : Block {
     unsigned number =
         0;  // in the thread pool. The one that leads, and that runs all sampled blocks, is 0.
@@ -196,6 +203,8 @@ struct Worker : Block {
     unsigned warp_count = 0;
     std::uint64_t position = 0;  // of its block, in the order of running
     BlockBatch batch;
+    Checker* checker = nullptr;  // the tools' record, for a block at the full level
+    unsigned pool_size = 1;      // how many workers a batch can have
     bool is_in_pool = false;
     std::uint64_t chunk = 0;  // its place in the order there
     cudaError_t fault = cudaSuccess;
@@ -227,8 +236,14 @@ struct Worker : Block {
     bool must_pause = false;          // at its next access or mark
     Access store;  // one that the tools have yet to hear the result of, unless its bytes are 0
     std::uint64_t before_store = 0;
-    const void* texel_code = nullptr;  // of its latest use of a texture or a surface
+    const KnownRange* range_of_atomic = nullptr;  // if that is one which has hit the range cache
+    const void* texel_code = nullptr;             // of its latest use of a texture or a surface
 
+    // A thread's body, and its end.
+    struct {
+        void (*function)(const void* argument) = nullptr;
+        const void* argument = nullptr;
+    } steps[2];
     Fibers fibers;
     Fiber exited_fiber;
     Resumption resumptions[kMostThreads + 2];  // two more, to look ahead to
@@ -253,6 +268,9 @@ inline thread_local Worker* running_worker = nullptr;
 // The same, but it stays set while that code is in a call of the runtime.
 inline thread_local Worker* occupied_worker = nullptr;
 
+// Whether the running launch has done, or depended on, more than memory shows.
+inline std::atomic<bool> has_side_effects{false};
+
 // Switches the hooks off for as long as it lives. See inside_runtime.
 class HooksOff {
   public:
@@ -276,8 +294,10 @@ void give_back_fibers(Worker& worker);
 
 // Before it is entered in any of its warp's masks.
 void end_sweep(Worker& worker);
-// It waits: at the barrier, unless it is in one of those.
-void wait(Worker& worker);
+// It waits: at the barrier, unless it is in one of those. Returns its Thread::result. A caller
+// that has nothing left to do can jump here, and is then resumed with no return that the processor
+// would mispredict.
+std::uint64_t wait(Worker& worker);
 void end_slice(Worker& worker);
 // The kernel seems to wait for something outside it, so the host and other streams get to go on
 // before its next access.

@@ -8,6 +8,7 @@
 #include "../base/devices.h"
 #include "../base/findings.h"
 #include "../base/sanitizers.h"
+#include "../base/settings.h"
 #include "../base/singleton.h"
 #include "../base/system.h"
 
@@ -34,6 +35,9 @@ struct Map {
     std::vector<OpenRun> opened;
     std::vector<Region*> freed;  // oldest first
     std::size_t guarded = 0;
+    std::vector<Region*> used;
+    std::uint64_t made = 0;
+    std::uint64_t releases = 0;
 };
 
 const Span& extent(const Region& region) {
@@ -147,6 +151,7 @@ Region* allocate(Space space, std::size_t bytes, std::string name) {
         return nullptr;
     Map& map = singleton<Map>();
     Region region;
+    region.serial = ++map.made;
     region.space = space;
     region.device = current_device;
     region.name = std::move(name);
@@ -167,6 +172,7 @@ Region* allocate(Space space, std::size_t bytes, std::string name) {
 
 Region& adopt(Space space, Span span, std::string name) {
     Region& region = singleton<Map>().regions[span.begin];
+    region.serial = ++singleton<Map>().made;
     region.span = span;
     region.space = space;
     region.device = current_device;
@@ -176,6 +182,7 @@ Region& adopt(Space space, Span span, std::string name) {
 
 void release(Region& region) {
     Map& map = singleton<Map>();
+    ++map.releases;
     if (!region.is_allocation()) {
         map.regions.erase(region.span.begin);
         return;
@@ -216,6 +223,10 @@ void release_within(const Span& span) {
     regions.erase(regions.lower_bound(span.begin), regions.lower_bound(span.end()));
 }
 
+std::vector<Region*>& used_regions() { return singleton<Map>().used; }
+
+std::uint64_t count_releases() { return singleton<Map>().releases; }
+
 void open_chunks(Region& region, const Span& part) {
     const OpenRun run = {&region, region.pages.offset_of(part.begin) / kChunkBytes,
                          region.pages.offset_of(part.end() - 1) / kChunkBytes + 1};
@@ -223,9 +234,12 @@ void open_chunks(Region& region, const Span& part) {
     const auto is_open = [](Chunk chunk) { return chunk == Chunk::open; };
     if (std::all_of(&region.chunks[run.first_chunk], region.chunks.data() + run.end_chunk, is_open))
         return;
+    if (region.open_runs == 0) used_regions().push_back(&region);
+    region.copy.reset();
     if (region.guarded) make_accessible(singleton<Map>(), run);
     for (std::size_t i = run.first_chunk; i < run.end_chunk; ++i) {
-        if (region.chunks[i] == Chunk::fresh) {
+        // What the blocks that an estimate leaves out would have written is at least a valid index.
+        if (region.chunks[i] == Chunk::fresh && !settings().estimates) {
             const Span chunk = pages_of({&region, i, i + 1});  // only now, so unused memory is free
             char* begin = std::max(chunk.begin, region.span.begin);
             fill_with_poison(span_of(begin, std::min(chunk.end(), region.span.end()) - begin));

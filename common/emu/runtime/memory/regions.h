@@ -32,6 +32,7 @@ inline constexpr std::size_t kChunkBytes = std::size_t{64} << 10U;
 enum class Chunk : std::uint8_t { fresh, closed, open };
 
 struct Region {
+    std::uint64_t serial = 0;  // no other allocation, variable or registered range has had it
     Span span;
     Space space = Space::device;
     int device = 0;
@@ -46,6 +47,8 @@ struct Region {
 
     std::size_t open_runs = 0;  // since it was last closed
 
+    std::weak_ptr<const std::string> copy;  // of its bytes, until it is opened again
+
     ArrayShape array;
 
     // Of a variable. See variables.h.
@@ -59,7 +62,11 @@ struct Region {
     std::vector<std::string> values;  // by device
 
     // What the tools remember.
+    std::uint64_t found_in_version = 0;  // of the check for bounds
     Shadow race_shadow;
+    std::uint64_t read_phase = 0;   // of shared memory: the times of the barriers before the latest
+    std::uint64_t store_phase = 0;  // read and the latest store
+    std::unique_ptr<Shadow[]> trial_shadows;  // the same for each worker of a trial
     Shadow wait_shadow;
     std::vector<std::shared_ptr<const StreamWork>> users;  // at least the last of each stream
     std::shared_ptr<const StreamWork> birth;               // of a cudaMallocAsync
@@ -67,7 +74,8 @@ struct Region {
     // For the check of uninitialized memory.
     Shadow initialized_shadow;
     std::vector<std::atomic<BitWord>> pages_without_poison;  // as far as known
-    bool has_copy_of_unset = false;                          // though it started with a value
+    std::uint64_t times_unset = 0;    // by a copy, in bytes that were known to have been written
+    bool has_copy_of_unset = false;   // though it started with a value
     Span scratch;                     // of shared memory: see SharedMemory::add_scratch
     Relaxed<bool> has_unseen_stores;  // by blocks that were not sampled
     Shadow taint_shadow;
@@ -108,6 +116,11 @@ void release(Region& region);
 void release_all(int device);
 // The variables and registered ranges there.
 void release_within(const Span& span);
+
+// The regions that have been opened or noted since the list was cleared, some more than once.
+std::vector<Region*>& used_regions();
+// How many have been released so far.
+std::uint64_t count_releases();
 
 // It takes memory_mutex.
 void open_chunks(Region& region, const Span& part);

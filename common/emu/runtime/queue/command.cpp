@@ -62,7 +62,7 @@ bool perform(const Transfer& transfer, const Command& command) {
 bool perform(const Grid& grid, Command& command) {
     cudaError_t& fault = device(command.device).fault;
     if (command.worker == nullptr) {
-        if (fault != cudaSuccess) return true;
+        if (fault != cudaSuccess || observe_repeat(grid)) return true;
         command.worker = &start_kernel(grid);
     }
     command.worker->fault = fault;  // a kernel that fails takes those that wait with it
@@ -113,6 +113,7 @@ bool may_stay_open(const Command& command) {
 }  // namespace
 
 bool execute(Command& command) {
+    heed_request_to_end();
     observe_command(command.work);
     const bool ended =
         std::visit([&](const auto& action) { return perform(action, command); }, command.action);

@@ -7,9 +7,11 @@
 #include "../../include/cuda_emu/library.h"
 #include "../base/devices.h"
 #include "../base/findings.h"
+#include "../base/settings.h"
 #include "../base/source_lines.h"
 #include "../memory/address_text.h"
 #include "../memory/variables.h"
+#include "../tools/profile/profile_file.h"
 #include "command.h"
 
 namespace cuda_emu {
@@ -66,7 +68,11 @@ bool perform(const LibraryRoutine& routine, const Command& command) {
     std::vector<std::max_align_t> aligned(routine.arguments.size() / sizeof(std::max_align_t) + 1);
     routine.arguments.copy(reinterpret_cast<char*>(aligned.data()), routine.arguments.size());
     running_routine = &command;
+    is_in_library_routine = true;
+    heed_request_to_end();
     routine.body(aligned.data());
+    is_in_library_routine = false;
+    heed_request_to_end();
     running_routine = nullptr;
     observe_routine_end();
     return true;
@@ -83,6 +89,11 @@ bool use(const Operand& operand) {
         device(command.device).fault = cudaErrorIllegalAddress;
         return false;
     }
+    // A library's work is not counted, and a large product would take longer than the estimate.
+    constexpr std::size_t kLargestEstimatedMatrix = std::size_t{1} << 18U;
+    if (settings().estimates && operand.columns > 1 &&
+        operand.rows * operand.columns > kLargestEstimatedMatrix)
+        return false;
     show_device_value(*region, command.device);
     open(*region, span_of(operand.address, bytes_of(operand)));
     if (operand.flow != Flow::output) observe(operand, *region, AccessKind::read);

@@ -11,7 +11,8 @@ CUDA_EMU_INLINE void meet_some(u32 id, u32 threads, bool waits, CallSite site) {
 
 // Number 0 is the barrier of __syncthreads.
 CUDA_EMU_INLINE void meet_block(u32 id, CallSite site) {
-    id == 0 ? barrier(site.file, site.line, kAnyBarrier) : meet_some(id, kWholeBlock, true, site);
+    id == 0 ? cuda_emu_barrier(site.file, site.line, kAnyBarrier)
+            : meet_some(id, kWholeBlock, true, site);
 }
 
 template <typename M>

@@ -2,6 +2,7 @@
 #include <direct.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "internal.h"
@@ -38,6 +39,18 @@ void at_every_exit(void (*last)()) {
 }
 
 void in_every_forked_child(void (* /*first*/)()) {}
+
+// Windows calls the handler in a new thread.
+void catch_requests_to_end(void (*answer)()) {
+    static std::atomic<void (*)()> next_answer{answer};
+    const auto handler = [](DWORD /*event*/) -> BOOL {
+        if (const auto own = next_answer.exchange(nullptr)) own();
+        return FALSE;
+    };
+    SetConsoleCtrlHandler(handler, TRUE);
+}
+
+void end_as_requested() { exit_at_once(static_cast<int>(STATUS_CONTROL_C_EXIT)); }
 
 // _exit would still run the code of each DLL, and thread_local destructors.
 void exit_at_once(int status) {

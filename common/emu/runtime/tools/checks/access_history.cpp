@@ -1,6 +1,7 @@
 #include "access_history.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "../../base/findings.h"
@@ -39,7 +40,9 @@ Stamp History::stamp_for(const AccessEvent& event) {
 }
 
 void History::forget() {
-    ++era_;
+    static std::atomic<std::uint64_t> eras{0};
+    era_ = ++eras;
+    was_short_ = false;
     ++layout_;
     events_.clear();
     first_alive_ = first_of_block_ = first_of_phase_ = next_stamp();
@@ -47,6 +50,11 @@ void History::forget() {
     slabs_used_ = 0;
     unused_ = {};
     is_full_ = true;
+}
+
+void History::free_memory() {
+    forget();
+    for (; slabs_.size() > 1; slabs_.pop_back()) unmap_pages(slabs_.back());
 }
 
 // Most of what is spare is left for the memory that the kernel has yet to touch.
@@ -59,10 +67,13 @@ void History::make_room() {
         stop(kUnsupported, "the system has no memory left for the emulator's checks");
     if ((unused_.bytes < kReserveBytes && slabs_used_ == slabs_.size()) ||
         events_.size() >= kMostEvents) {
-        note_once(
-            "A kernel does more than the check for races has memory for, so the check samples it: "
-            "it compares only accesses that are near each other in time.");
+        if (checker_ == 0) {
+            note_once(
+                "A kernel does more than the check for races has memory for, so the check samples "
+                "it: it compares only accesses that are near each other in time.");
+        }
         forget();
+        was_short_ = true;
     }
     if (unused_.bytes < kReserveBytes) unused_ = slabs_[slabs_used_++];
     is_full_ = false;

@@ -37,7 +37,8 @@ struct AccessEvent {
 };
 
 // Of several readers or atomics with no order between them, the first is kept. A thread runs until
-// it must wait, so a store that races with any of them nearly always races with the first.
+// it must wait, so a store that races with any of them nearly always races with the first. For
+// shared memory, and where lanes are interleaved, the last reader of another thread is kept too.
 enum Role : std::uint8_t { kWriter, kReader, kLastReader, kAtomic, kRoles };
 
 struct Cells : ShadowPage {
@@ -49,16 +50,23 @@ struct Cells : ShadowPage {
 
 class History {
   public:
-    explicit History(bool of_shared_memory) : of_shared_memory_(of_shared_memory) {}
+    // `checker` is 0 except in a trial.
+    History(bool of_shared_memory, unsigned checker)
+        : of_shared_memory_(of_shared_memory), checker_(checker) {}
 
     void forget();
+    void free_memory();
     void begin_block();
     void barrier();
 
+    Shadow& shadow_of(Region& region) const {
+        return checker_ == 0 || of_shared_memory_ ? region.race_shadow
+                                                  : region.trial_shadows[checker_ - 1];
+    }
     // For a range within one page. It may forget everything to make room, so ask for it before
     // making a stamp.
     Cells& cells_at(Region& region, std::size_t offset, std::size_t bytes) {
-        auto& cells = region.race_shadow.at<Cells>(offset, region.span.bytes);
+        auto& cells = shadow_of(region).at<Cells>(offset, region.span.bytes);
         if (cells.era != era_ || ((offset | bytes) & ((1U << cells.shift) - 1)) != 0 || is_full_)
             prepare(cells, region, offset, bytes);
         return cells;
@@ -66,6 +74,8 @@ class History {
     Stamp* stamps_for(Cells& cells, Role role) {
         return cells.stamps[role] != nullptr ? cells.stamps[role] : add_role(cells, role);
     }
+    // Whether it has had to do that, since it was last told to forget.
+    bool was_short() const { return was_short_; }
     std::uint64_t era() const { return era_; }
     // Grows whenever any page's stamps move.
     std::uint64_t layout() const { return layout_; }
@@ -96,7 +106,9 @@ class History {
     Stamp next_stamp() const { return static_cast<Stamp>(events_.size() + 1) << kThreadBits; }
 
     bool of_shared_memory_;
-    std::uint64_t era_ = 0;  // cells of an earlier one are empty
+    unsigned checker_;
+    bool was_short_ = false;
+    std::uint64_t era_ = 0;  // cells of any other are empty
     std::uint64_t layout_ = 0;
     Stamp first_alive_ = 1;
     Stamp first_of_block_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <optional>
+#include <utility>
 
 #include "../../base/devices.h"
 #include "../../base/messages.h"
@@ -165,6 +166,12 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
                                access.bytes, access.bytes == 1 ? "" : "s") +
                         place_of(worker, access.address),
                     cudaErrorIllegalAddress);
+    }
+    if (region != nullptr && region->space == Space::heap) {
+        has_side_effects = true;
+    } else if (region != nullptr && region->space != Space::shared &&
+               std::exchange(region->found_in_version, version) != version) {
+        used_regions().push_back(region);
     }
     return recent_[next_++ % std::size(recent_)] = {*span, region, version};
 }

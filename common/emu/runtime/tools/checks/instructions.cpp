@@ -1,5 +1,7 @@
 #include "instructions.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace cuda_emu {
@@ -22,7 +24,7 @@ void Instructions::begin_block() {
     has_had_barrier_ = false;
     // The same numbers now stand for other threads.
     for (const std::vector<Instruction*>* some : {&reads_, &stores_}) {
-        for (Instruction* instruction : *some) instruction->threads.reset();
+        for (Instruction* instruction : *some) instruction->threads.fill(false);
     }
 }
 
@@ -48,11 +50,11 @@ void Instructions::begin(Instruction& own, const Worker& worker, const Access& a
     (stores(access.kind) ? stores_ : reads_).push_back(&own);
 }
 
-void Instructions::look_back(Instruction& store, const Access& access) {
+void Instructions::look_back(Instruction& store, const Access& access, bool are_lanes_interleaved) {
     if (store.last_thread != joined_thread_) ++store.looks;
     store.follows_barrier |= has_had_barrier_;
     for (Instruction* read : reads_) {
-        const bool is_by_lane = read->kind == AccessKind::volatile_read;
+        const bool is_by_lane = are_lanes_interleaved || read->kind == AccessKind::volatile_read;
         const unsigned group = is_by_lane ? kWarpLanes : 1;
         const bool was_last =
             read->has_run_in_phase && read->last_thread / group == store.last_thread / group;
@@ -88,6 +90,26 @@ std::uint64_t Instructions::count_reads() const {
     std::uint64_t total = 0;
     for (const Instruction* read : reads_) total += read->runs;
     return total;
+}
+
+bool Instructions::are_long_walk() const {
+    constexpr std::uint64_t kLeastStride = 128;
+    constexpr std::uint64_t kLeastPages = 128;
+    std::uint64_t runs = 0;
+    std::uint64_t strides = 0;
+    std::uint64_t pages = 0;
+    for (const std::vector<Instruction*>* some : {&reads_, &stores_}) {
+        for (const Instruction* own : *some) {
+            if (own->is_shared) continue;
+            runs += own->runs;
+            const auto bytes =
+                static_cast<std::uint64_t>(std::abs(own->last_address - own->first_address));
+            if (own->runs < 2 || bytes < (own->runs - 1) * kLeastStride) continue;
+            strides += own->runs;
+            pages += std::min(own->runs, bytes / kShadowPageBytes);
+        }
+    }
+    return 3 * strides > 2 * runs && pages >= kLeastPages;
 }
 
 }  // namespace cuda_emu

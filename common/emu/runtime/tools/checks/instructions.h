@@ -2,7 +2,7 @@
 // on the records of its two instructions, and on no other.
 #pragma once
 
-#include <bitset>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -40,7 +40,7 @@ struct Instruction {
     const char* first_address = nullptr;
     const char* last_address = nullptr;
     unsigned last_thread = 0;
-    std::bitset<kMostThreads> threads;  // of the running block, that have run it
+    std::array<bool, kMostThreads> threads = {};  // of the running block, that have run it
     bool has_run_in_phase = false;
 
     const void* code = nullptr;
@@ -53,7 +53,8 @@ struct Instruction {
     // Of a read.
     bool polls = false;  // of a flag for which its thread waits in a loop
     std::uint64_t runs_at_store = 0;
-    // Through volatile, a warp's lanes all read before any of them stores.
+    // Through volatile, a warp's lanes all read before any of them stores. So may lanes that are
+    // interleaved.
     const char* last_address_of_lane[kWarpLanes] = {};
 
     // Of a store or an atomic.
@@ -75,7 +76,7 @@ struct Instruction {
     const Instruction* own_read() const;
 
     void run_by(unsigned thread, const char* address) {
-        last_address = address;
+        last_address = last_address_of_lane[thread % kWarpLanes] = address;
         last_thread = thread;
         threads[thread] = true;
         ++runs;
@@ -96,11 +97,10 @@ class Instructions {
         if (own.launch != launch_) begin(own, worker, access);
         own.run_by(worker.running, access.address);
         own.has_run_in_phase = true;
-        if (access.kind == AccessKind::volatile_read)
-            own.last_address_of_lane[worker.running % kWarpLanes] = access.address;
         if (!stores(access.kind)) return own;
         // What comes before a store shows early, and a look costs as much as the kernel has reads.
-        if (own.runs <= kEarlyRuns || own.runs % kEarlyRuns == 0) look_back(own, access);
+        if (own.runs <= kEarlyRuns || own.runs % kEarlyRuns == 0)
+            look_back(own, access, worker.batch.interleaves_lanes);
         last_store_ = &own;
         return own;
     }
@@ -114,13 +114,17 @@ class Instructions {
     }
 
     std::uint64_t count_reads() const;  // of this launch
+    // Whether its accesses so far are mostly long strides, through more pages than a processor
+    // keeps at hand. Ask while they are all of one thread.
+    bool are_long_walk() const;
 
   private:
     static constexpr std::uint64_t kEarlyRuns = 61;  // a prime, so later looks meet every lane
 
     __attribute__((noinline)) void begin(Instruction& own, const Worker& worker,
                                          const Access& access);
-    __attribute__((noinline)) void look_back(Instruction& store, const Access& access);
+    __attribute__((noinline)) void look_back(Instruction& store, const Access& access,
+                                             bool are_lanes_interleaved);
 
     std::uint64_t launch_ = 0;
     InstructionMap<Instruction> instructions_[2][2];

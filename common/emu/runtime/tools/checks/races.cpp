@@ -8,8 +8,15 @@ namespace {
 
 constexpr std::uint64_t kMostPauses = 64;
 
+// For a page that has no writers.
+Stamp no_stamps[kShadowPageBytes];
+
 bool is_volatile(AccessKind kind) {
     return kind == AccessKind::volatile_read || kind == AccessKind::volatile_write;
+}
+
+bool keeps_last_reader(const Worker& worker, const Instruction& read) {
+    return read.is_shared || worker.batch.interleaves_lanes;
 }
 
 }  // namespace
@@ -17,8 +24,8 @@ bool is_volatile(AccessKind kind) {
 void Races::begin_kernel(const Worker& worker) {
     is_cooperative_ = worker.grid->is_cooperative;
     reports_.is_library_kernel = worker.grid->is_of_library;
-    has_skipped_ = have_blocks_met_ = false;
-    earlier_reads_ = 0;
+    has_skipped_ = have_blocks_met_ = has_conflicts_ = has_mixed_phase_ = false;
+    earlier_reads_ = contended_atomics_ = 0;
     order.begin_anew(worker);
     shared_.forget();
     global_.forget();
@@ -140,6 +147,8 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
         (has_joined_late_ || order.precedes(earlier.last_atomic, worker.running, true)))
         return;
 
+    has_conflicts_ = true;
+    if (is_on_trial_) return;
     have_blocks_met_ |=
         event.block != worker.serial && !order.launch_tree.is_of_earlier_kernel(event.block);
     const std::uint64_t times =
@@ -171,8 +180,11 @@ void Races::read(Visit& visit, Cells& cells, std::size_t cell) {
     compare(visit, cells, kAtomic, cell);
     if (kind == AccessKind::volatile_read) acquire(visit, cells, cell);
     const Stamp own = stamp_of(visit, 0);
-    keep_first(visit, visit.history.stamps_for(cells, kReader)[cell], own);
-    if (visit.instruction.is_shared) visit.history.stamps_for(cells, kLastReader)[cell] = own;
+    Stamp& first = visit.history.stamps_for(cells, kReader)[cell];
+    keep_first(visit, first, own);
+    if (keeps_last_reader(visit.worker, visit.instruction) &&
+        !visit.history.is_plainly_over(first, visit.worker.running))
+        visit.history.stamps_for(cells, kLastReader)[cell] = own;
 }
 
 void Races::write(Visit& visit, Cells& cells, std::size_t cell) {
@@ -199,7 +211,9 @@ void Races::write(Visit& visit, Cells& cells, std::size_t cell) {
 void Races::change_atomically(Visit& visit, Cells& cells, std::size_t cell) {
     acquire(visit, cells, cell);
     for (const Role role : {kWriter, kReader, kLastReader}) compare(visit, cells, role, cell);
-    keep_first(visit, visit.history.stamps_for(cells, kAtomic)[cell], stamp_of(visit, kChanged));
+    Stamp& first = visit.history.stamps_for(cells, kAtomic)[cell];
+    if (!visit.instruction.is_shared && first != 0) ++contended_atomics_;
+    keep_first(visit, first, stamp_of(visit, kChanged));
 }
 
 // A loop that waits may have its first read before it, and then need not go round at all.
@@ -213,6 +227,11 @@ void Races::begin_poll(const Worker& worker) {
 void Races::before_access(Worker& worker, const Access& access) {
     Instruction& instruction = instructions_.learn(worker, access);
     last_instruction_ = &instruction;
+    if (instruction.is_shared) {
+        Region& variable = *access.region;
+        (stores(access.kind) ? variable.store_phase : variable.read_phase) = order.last_barrier();
+        has_mixed_phase_ |= variable.store_phase == variable.read_phase;
+    }
     const bool begins_poll = std::exchange(worker.slice.begins_poll, false);
     if (access.kind == AccessKind::volatile_read) {
         Poll& last = last_polls_[worker.running];
@@ -227,18 +246,19 @@ void Races::before_access(Worker& worker, const Access& access) {
     if (reports_.is_due_at(instruction)) reports_.give(order.launch_tree, is_cooperative_);
 }
 
-bool Races::prepare_cached_read(const Access& access, CachedRaceState& cached) {
+bool Races::prepare_cached_read(const Worker& worker, const Access& access,
+                                CachedRaceState& cached) {
     Instruction& own = instructions_.of(access);
     const History& history = history_of(access);
-    const Cells& cells = *access.region->race_shadow.find<Cells>(access.offset());
+    const Cells& cells = *history.shadow_of(*access.region).find<Cells>(access.offset());
     cached = {&own,
-              cells.stamps[kWriter],
+              cells.stamps[kWriter] != nullptr ? cells.stamps[kWriter] : no_stamps,
               cells.stamps[kReader],
               cells.stamps[kLastReader],
               own.stamps[0],
               own.is_shared ? 0 : history.first_of_block(),
               history.first_of_phase(),
-              cells.shift};
+              keeps_last_reader(worker, own)};
     return access.bytes == 1U << cells.shift && cells.stamps[kAtomic] == nullptr;
 }
 

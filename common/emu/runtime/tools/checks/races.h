@@ -21,19 +21,22 @@ struct CachedRaceState {
     Stamp own = 0;         // less the thread's number
     Stamp first_over = 0;  // from here to the phase's first, a barrier has put stamps behind us
     Stamp first_of_phase = 0;
-    unsigned shift = 0;
+    bool keeps_last_reader = false;
 
     bool is_over(Stamp stamp) const {
         return stamp < first_of_phase && (stamp >= first_over || stamp == 0);
     }
-    bool may_conflict(std::size_t cell, unsigned thread) const {
-        if (writers == nullptr || is_over(writers[cell])) return false;
-        return writers[cell] < first_of_phase || History::thread_of(writers[cell]) != thread;
+    bool is_own(Stamp stamp, unsigned thread) const {
+        return stamp >= first_of_phase && History::thread_of(stamp) == thread;
     }
 };
 
 class Races {
   public:
+    // `checker` is 0 except in a trial, where a conflict is only noticed.
+    explicit Races(unsigned checker)
+        : shared_(true, checker), global_(false, checker), is_on_trial_(checker > 0) {}
+
     void begin_kernel(const Worker& worker);
     // For a kernel whose accesses may meet those of the one before it.
     void begin_child(const Worker& worker);
@@ -45,6 +48,7 @@ class Races {
     void skip_block() { has_skipped_ = true; }
     // Returns the code of the accesses that race.
     std::set<const void*> end_kernel();
+    void free_memory() { global_.free_memory(); }
 
     void begin_poll(const Worker& worker);
     void before_access(Worker& worker, const Access& access);
@@ -52,12 +56,22 @@ class Races {
 
     // For reads like this one, which before_access has just seen. It holds for as long as layout()
     // stays the same. False if they need more than it can do.
-    bool prepare_cached_read(const Access& access, CachedRaceState& cached);
+    bool prepare_cached_read(const Worker& worker, const Access& access, CachedRaceState& cached);
     std::uint64_t layout() const { return order.now() + shared_.layout() + global_.layout(); }
 
     std::uint64_t count_reads() const { return instructions_.count_reads() - earlier_reads_; }
+    bool has_long_walk() const { return instructions_.are_long_walk(); }
+    // Whether this launch has had any, be they correct or not, or may have had one that was missed.
+    bool has_conflicts() const {
+        return has_conflicts_ || shared_.was_short() || global_.was_short();
+    }
+    // Whether a shared variable has been both read and stored to, with no barrier between.
+    bool has_mixed_phase() const { return has_mixed_phase_; }
     // Whether two blocks of this launch have had a conflict, be it correct or not.
     bool have_blocks_met() const { return have_blocks_met_; }
+
+    // Of this launch, those in global memory that were not the first on their address.
+    std::uint64_t contended_atomics() const { return contended_atomics_; }
 
     HappensBefore order;
 
@@ -96,11 +110,15 @@ class Races {
     WeakOrder weak_order_of(const Visit& visit, Stamp stamp) const;
     __attribute__((noinline)) void add_conflict(Visit& visit, Stamp stamp);
 
-    History shared_{true};
-    History global_{false};
+    History shared_;
+    History global_;
+    const bool is_on_trial_;
+    bool has_conflicts_ = false;
+    bool has_mixed_phase_ = false;
     Instructions instructions_;
     RaceReports reports_;
-    std::uint64_t earlier_reads_ = 0;          // of the kernels before this child
+    std::uint64_t earlier_reads_ = 0;  // of the kernels before this child
+    std::uint64_t contended_atomics_ = 0;
     Instruction* last_instruction_ = nullptr;  // of the running block
     Poll last_polls_[kMostThreads];
     bool is_cooperative_ = false;

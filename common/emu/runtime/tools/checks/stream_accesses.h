@@ -54,6 +54,10 @@ class ByteSet {
             used_words_ |= BitWord{1} << word;
         });
     }
+    void add(const ByteSet& other) {
+        for (std::size_t word = 0; word < kPageWords; ++word) words_[word] |= other.words_[word];
+        used_words_ |= other.used_words_;
+    }
     void remove(const ByteSet& other) {
         for_each_common_word(other, [&](std::size_t word) {
             words_[word] &= ~other.words_[word];

@@ -150,29 +150,21 @@ StreamAccess* StreamRaces::use_for(const Access& access, Usage usage, std::size_
     return &use;
 }
 
-void StreamRaces::add_on_new_page(const Access& access, Usage usage) {
+void StreamRaces::add(const Access& access, Usage usage) {
     for_each_page(access.offset(), access.bytes, [&](std::size_t offset, std::size_t bytes) {
-        StreamAccess* use = use_for(access, usage, offset);
-        if (use == nullptr) return;
-        use->bytes.add(offset, bytes);
-        if (access.code == nullptr) return;
-        cursors_[access.code].by_usage[static_cast<std::size_t>(usage)] = {
-            round_, page_at(access.region->span, offset), &use->bytes};
+        if (StreamAccess* use = use_for(access, usage, offset)) use->bytes.add(offset, bytes);
     });
 }
 
-void StreamRaces::add_run(const Access& access, Usage usage, const Span& run) {
-    for_each_page(access.region->span.offset_of(run.begin), run.bytes,
-                  [&](std::size_t offset, std::size_t bytes) {
-                      if (StreamAccess* use = use_for(access, usage, offset))
-                          use->bytes.add(offset, bytes);
-                  });
+void StreamRaces::add_page(const Access& access, Usage usage, std::size_t offset,
+                           const ByteSet& bytes) {
+    if (StreamAccess* use = use_for(access, usage, offset)) use->bytes.add(bytes);
 }
 
 void StreamRaces::before_transfer(const Access& source, const Access& destination) {
-    if (source.region != nullptr) add_on_new_page(source, Usage::read);
+    if (source.region != nullptr) add(source, Usage::read);
     if (destination.region != nullptr)
-        add_on_new_page(destination, destination.changed ? Usage::write : Usage::rewrite);
+        add(destination, destination.changed ? Usage::write : Usage::rewrite);
 }
 
 void StreamRaces::before_release(Region& region) {
@@ -269,7 +261,6 @@ void StreamRaces::end_command() {
     for (const Touched& touched : touched_) find_signals(*touched.page);
     for (const Touched& touched : touched_) settle(touched);
     touched_.clear();
-    ++round_;
     report_cases();
 }
 

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "../../execute/observer.h"
-#include "../instruction_map.h"
 #include "stream_accesses.h"
 
 namespace cuda_emu {
@@ -21,35 +20,15 @@ class StreamRaces {
     void begin_command(const std::shared_ptr<const StreamWork>& work);
     void end_command();
     void fence() { has_fenced_ = true; }
+    bool has_fenced() const { return has_fenced_; }
 
-    void add(const Access& access, Usage usage) {
-        const Cursor& cursor = cursors_[access.code].by_usage[static_cast<std::size_t>(usage)];
-        if (cursor.round == round_ && cursor.page.holds(access.address, access.bytes)) {
-            cursor.bytes->add(cursor.page.offset_of(access.address), access.bytes);
-        } else {
-            add_on_new_page(access, usage);
-        }
-    }
-    // Where the bytes of the access's page are added until the command ends. It may be null.
-    ByteSet* bytes_for(const Access& access, Usage usage) {
-        StreamAccess* use = use_for(access, usage, access.offset());
-        return use != nullptr ? &use->bytes : nullptr;
-    }
-    // Bytes that an instruction like this one has used.
-    void add_run(const Access& access, Usage usage, const Span& run);
+    void add(const Access& access, Usage usage);
+    // Bytes that an instruction like this one has used, in the page at that offset.
+    void add_page(const Access& access, Usage usage, std::size_t offset, const ByteSet& bytes);
     void before_transfer(const Access& source, const Access& destination);
     void before_release(Region& region);
 
   private:
-    // Where an instruction's bytes went last.
-    struct Cursor {
-        std::uint64_t round = 0;
-        Span page;
-        ByteSet* bytes = nullptr;
-    };
-    struct Cursors {
-        Cursor by_usage[kUsages];
-    };
     struct Touched {
         Region* region;
         std::size_t offset;
@@ -66,7 +45,6 @@ class StreamRaces {
         std::vector<std::shared_ptr<const StreamWork>> heard;
     };
 
-    __attribute__((noinline)) void add_on_new_page(const Access& access, Usage usage);
     StreamAccess* use_for(const Access& access, Usage usage, std::size_t offset);
     void add_user(Region& region);
     bool has_room();
@@ -79,9 +57,7 @@ class StreamRaces {
     void report_cases();
 
     std::shared_ptr<const StreamWork> work_;
-    std::uint64_t round_ = 1;
     std::atomic<bool> has_fenced_{false};
-    InstructionMap<Cursors> cursors_;
     std::vector<Touched> touched_;
     std::vector<std::shared_ptr<const StreamWork>>
         heard_;  // from which this kernel has had a signal

@@ -53,7 +53,7 @@ void UninitializedCheck::begin_following(const Worker& worker) {
     BlockStores so_far = {{}, worker.running != worker.first_thread};
     if (!is_unsampled(worker)) so_far = stores_;
     followed_[worker.number] = std::make_unique<BlockTaint>(unset_, reads_, worker, so_far);
-    launch_.has_followed = true;
+    has_side_effects = launch_.has_followed = true;
     flush_range_cache();
 }
 
@@ -65,7 +65,7 @@ void UninitializedCheck::end_following(std::unique_ptr<BlockTaint>& block) {
 
 void UninitializedCheck::begin_sampled_block(bool takes_turns) {
     stores_ = {};
-    if (!takes_turns) unset_.begin_block();
+    if (!takes_turns) UnsetBytes::begin_block();
 }
 
 void UninitializedCheck::end_last_block(const Worker& worker) {
@@ -111,6 +111,17 @@ void UninitializedCheck::follow_store(const Worker& worker, const Access& access
     const std::lock_guard lock(mutex_);
     if (follows(worker)) return followed_[worker.number]->after_store(worker, access);
     (uses_value(access.kind) ? keep_taint : clear_taint)(*access.region, access.span());
+}
+
+bool UninitializedCheck::is_unset(const Access& access) {
+    const std::lock_guard lock(mutex_);
+    return reads_unset(unset_, access);
+}
+
+void UninitializedCheck::mark_stored(const Access& access) {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (access.region->space != Space::shared) lock.lock();
+    unset_.mark_stored(access);
 }
 
 Span UninitializedCheck::part_to_cache(const Worker& worker, const Access& access,

@@ -48,10 +48,21 @@ class UninitializedCheck {
     void after_store(const Worker& worker, const Access& access) {
         if (worker.batch.check_level == CheckLevel::full) {
             stores_.add(worker.running, access);
-            unset_.after_store(access);
+            if (UnsetBytes::looks_unset(access)) unset_.mark_stored(access);
         }
         if (access.region->space != Space::shared) note_output(access);
         if (follows(worker) || access.region->tainted_pages > 0) follow_store(worker, access);
+    }
+    // In a trial these stand for the two above. The first says whether the access needs that one.
+    bool would_follow(const Access& access) {
+        const bool looks_unset =
+            uses_value(access.kind) && may_be_uninitialized(access.address, access.bytes);
+        return access.region->has_taint() || access.region->deciding_read != kNoCause ||
+               (looks_unset && is_unset(access));
+    }
+    void after_store_on_trial(const Access& access) {
+        if (access.region->space != Space::shared) note_output(access);
+        if (UnsetBytes::looks_unset(access)) mark_stored(access);
     }
     // For a block that is not sampled: the part of a cacheable range in which it need not hear of
     // accesses like this one.
@@ -76,6 +87,8 @@ class UninitializedCheck {
   private:
     __attribute__((noinline)) void look_closer(const Worker& worker, const Access& access);
     __attribute__((noinline)) void follow_store(const Worker& worker, const Access& access);
+    bool is_unset(const Access& access);
+    void mark_stored(const Access& access);
     void note_output(const Access& access) {
         if (!launch_.has_output) launch_.has_output = true;
         if (!uses_value(access.kind)) skipped_.after_write(*access.region);

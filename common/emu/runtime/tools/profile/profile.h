@@ -34,7 +34,9 @@ struct Counts {
     Example examples[std::size(kTraffics)];
     std::uint64_t most_atomics_on_one_address = 0;  // of global memory, in one launch
 
-    void add(const Counts& other);
+    bool is_that_of_several_blocks = false;
+
+    void add(const Counts& other, std::uint64_t times = 1);
 };
 
 // Of blocks that are no multiple of 32, the size that left most lanes absent in one launch.
@@ -47,17 +49,34 @@ struct OddBlock {
     }
 };
 
+// Of some blocks, or of all the launches of a kernel.
+struct CodeCounts {
+    std::vector<std::pair<const void*, Counts>> instructions;
+    std::unordered_map<const void*, std::size_t> places;            // in that list, by code
+    std::map<std::pair<const char*, int>, std::uint64_t> barriers;  // by file and line
+
+    Counts& at(const void* code);
+    void add(const CodeCounts& other, std::uint64_t times);
+};
+
+// Of one launch, apart from all others.
+struct LaunchCounts {
+    CodeCounts code;
+    Counters totals;
+    bool is_estimate = false;
+};
+
 struct KernelProfile {
     const char* name = "";
     const char* mangled_body = nullptr;
     std::uint64_t launches = 0;
     std::uint64_t failed_launches = 0;
+    std::uint64_t estimated_launches = 0;
+    std::uint64_t interrupted_launches = 0;
     std::uint64_t blocks = 0;
     std::uint64_t warps = 0;
     OddBlock odd_block;
-    std::vector<std::pair<const void*, Counts>> instructions;
-    std::unordered_map<const void*, std::size_t> places;            // in that list, by code
-    std::map<std::pair<const char*, int>, std::uint64_t> barriers;  // by file and line
+    CodeCounts code;
 };
 
 // All the kernels of one name, such as a header's in two files.
@@ -74,7 +93,15 @@ class Profile {
   public:
     void begin_kernel(const Grid& grid);
     void resume_kernel(const Grid& grid) { kernel_ = &kernels_[by_body_[grid.body]]; }
-    void end_kernel(bool has_failed);
+    // The blocks that have run since the last call count as this many times themselves.
+    void weigh_blocks(std::uint64_t times);
+    // It may come early too, for a kernel that goes on later. Returns what it has counted since.
+    LaunchCounts end_kernel(bool has_failed);
+    // In place of begin_kernel and end_kernel.
+    void repeat(const Grid& grid, const LaunchCounts& counts);
+    void end_command() { kernel_ = nullptr; }
+    // For the kernel that has not ended, if there is one.
+    void interrupt();
     void barrier(const CallSite& site);
     void add_transfer(const Access& source, const Access& destination, const StreamWork& work);
 
@@ -89,14 +116,24 @@ class Profile {
 
   private:
     void count(std::vector<Request>& all, unsigned warp_lanes);
+    void add_to_kernel(const LaunchCounts& counts);
     void count_atomic(const Request& request, Counts& counts);
     void count_piece(const Request& request, const Piece& piece, Counts& counts);
 
     std::vector<NamedKernel> named_;
     std::vector<KernelProfile> kernels_;  // in the order of their first launches
     std::unordered_map<void (*)(const void*), std::size_t> by_body_;
-    KernelProfile* kernel_ = nullptr;
-    std::unordered_map<std::uint64_t, std::uint64_t> atomics_by_address_;
+    KernelProfile* kernel_ = nullptr;  // that runs
+    LaunchCounts launch_;
+    LaunchCounts unweighed_;
+    std::uint64_t weighings_ = 0;
+    std::uint64_t blocks_weighed_ = 0;  // as what they stand for
+    struct AtomicAddress {
+        std::uint64_t count = 0;
+        std::uint64_t first_weighing = 0;
+    };
+    std::unordered_map<std::uint64_t, AtomicAddress> atomics_by_address_;
+    bool is_interrupted_ = false;
     std::vector<Piece> pieces_;
     Counters copies_;
     Counters recent_;

@@ -8,6 +8,7 @@
 #include "../../../../system/json.h"
 #include "../../../../system/text.h"
 #include "../../base/messages.h"
+#include "../../base/settings.h"
 #include "../../base/source_lines.h"
 #include "profile.h"
 
@@ -19,6 +20,10 @@ constexpr const char* kTrafficNames[] = {"global_load", "global_store", "shared_
 
 std::string member(const std::string& name, std::uint64_t value) {
     return ", \"" + name + "\": " + std::to_string(value);
+}
+
+std::string flag(const std::string& name, bool value) {
+    return ", \"" + name + (value ? "\": true" : "\": false");
 }
 
 // The body's type is such as "void space::kernel<4>(float*)::{lambda()#1}".
@@ -95,11 +100,14 @@ Counts& at(NamedKernel& kernel, const std::string& place) {
 void NamedKernel::add(const KernelProfile& kernel) {
     sums.launches += kernel.launches;
     sums.failed_launches += kernel.failed_launches;
+    sums.estimated_launches += kernel.estimated_launches;
+    sums.interrupted_launches += kernel.interrupted_launches;
     sums.blocks += kernel.blocks;
     sums.warps += kernel.warps;
     sums.odd_block.keep_worse(kernel.odd_block);
-    for (const auto& [code, counts] : kernel.instructions) at(*this, line_of(code)).add(counts);
-    for (const auto& [site, count] : kernel.barriers)
+    for (const auto& [code, counts] : kernel.code.instructions)
+        at(*this, line_of(code)).add(counts);
+    for (const auto& [site, count] : kernel.code.barriers)
         at(*this, text_of(CallSite(0, site.first, site.second))).counters.barriers += count;
 }
 
@@ -115,6 +123,8 @@ std::string NamedKernel::text() const {
     std::string text = "\n {\"name\": " + sys::json_string(name);
     text += member("launches", sums.launches);
     text += member("failed_launches", sums.failed_launches);
+    text += member("estimated_launches", sums.estimated_launches);
+    text += member("interrupted_launches", sums.interrupted_launches);
     text += member("blocks", sums.blocks);
     text += member("warps", sums.warps);
     text += member("odd_block_threads", sums.odd_block.threads);
@@ -124,7 +134,7 @@ std::string NamedKernel::text() const {
 void Profile::look_up_names() {
     std::vector<const void*> codes;
     for (const KernelProfile& kernel : kernels_) {
-        for (const auto& [code, counts] : kernel.instructions) codes.push_back(code);
+        for (const auto& [code, counts] : kernel.code.instructions) codes.push_back(code);
     }
     learn_lines(codes);
 
@@ -143,7 +153,9 @@ void Profile::look_up_names() {
 std::string Profile::text() {
     look_up_names();
     std::string text = "{\"schema\": 1" + member("bytes_to_device", copies_.bytes_to_device);
-    text += member("bytes_to_host", copies_.bytes_to_host) + ", \"kernels\": [";
+    text +=
+        member("bytes_to_host", copies_.bytes_to_host) + flag("estimated", settings().estimates);
+    text += flag("interrupted", is_interrupted_) + ", \"kernels\": [";
     for (const NamedKernel& kernel : named_) {
         if (&kernel != named_.data()) text += ',';
         text += kernel.text();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "../../execute/range_cache.h"
+#include "../../execute/used_bits.h"
 
 namespace cuda_emu {
 namespace {
@@ -33,7 +33,7 @@ std::size_t widest_access(const Grid& grid, const Access& access, bool is_in_rol
     }
     if (may_be_vector || (access.region->space == Space::shared && !is_in_rolled_loop))
         return kWidest;
-    return is_word_size(access.bytes) ? access.bytes : kUsualAlignment;
+    return access.bytes == 1U << unit_shift_of(access.bytes) ? access.bytes : kUsualAlignment;
 }
 
 }  // namespace
@@ -67,6 +67,7 @@ Request& Requests::find(Path& path, std::uint64_t key) {
 }
 
 Request& Requests::join(Worker& worker, const void* code, std::uint64_t salt) {
+    ++events_;
     const unsigned lane = 1U << worker.running % kWarpLanes;
     if (worker.running / kWarpLanes != warp_ || (met_ & lane) != 0) flush();
     warp_ = worker.running / kWarpLanes;

@@ -50,6 +50,9 @@ class Requests {
     // Call it where no lane can join an earlier request any more.
     void flush();
 
+    // How many accesses and marks it has been given.
+    std::uint64_t events() const { return events_; }
+
   private:
     struct Loop {
         std::uint64_t entry;
@@ -68,6 +71,7 @@ class Requests {
     Request& find(Path& path, std::uint64_t key);
 
     Receiver receiver_;
+    std::uint64_t events_ = 0;
     unsigned thread_count_ = 0;
     unsigned warp_ = 0;
     std::vector<Path> paths_;                                          // by thread

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../../execute/used_bits.h"
 #include "../checks/races.h"
-#include "../checks/stream_accesses.h"
 
 namespace cuda_emu {
 
@@ -14,15 +14,21 @@ struct alignas(128) CachedRead {
     const void* code = nullptr;
     std::uint64_t generation = 0;
     const char* page = nullptr;
-    std::size_t end = 0;       // of the offsets at which a whole read fits
-    std::size_t odd_bits = 0;  // of an offset that is not aligned
-    CachedRaceState races;     // with no instruction for a kernel's arguments and constants
-    ByteSet* read_bytes = nullptr;
+    std::size_t end = 0;    // of the offsets at which a whole read fits
+    CachedRaceState races;  // with no instruction for a kernel's arguments and constants
+    UsedBits used;
 };
 
-// A cached read holds only in the generation in which it was made.
-inline std::uint64_t read_cache_generation = 0;
+struct ReadCache {
+    static constexpr std::size_t kSlots = 2048;
 
-CachedRead& cached_read_at(const void* code, const char* address);
+    std::uint64_t generation = 0;  // a cached read holds only in the one in which it was made
+    CachedRead slots[kSlots];
+
+    CachedRead& at(const void* code, const char* address) {
+        const auto page = reinterpret_cast<std::uintptr_t>(address) / kShadowPageBytes;
+        return slots[(reinterpret_cast<std::uintptr_t>(code) * 9 + page) % kSlots];
+    }
+};
 
 }  // namespace cuda_emu

@@ -19,17 +19,23 @@ class Sampling {
     // What the sampled blocks have shown of a kernel, in any launch.
     struct Known {
         std::uint64_t work = 0;
+        std::uint64_t blocks = 0;   // that did that work
         std::uint64_t skipped = 0;  // blocks, since the last pair
         std::bitset<kSizes> sizes;  // of its launches, hashed
         bool blocks_meet = false;   // in a conflict, so their order may show in the result
-        bool spins = false;         // on plain reads, which CheckLevel::cached would not notice
+        bool contends = false;      // with atomics, which are quicker on one core than on many
+        bool fails_trials = false;
+        bool walks_far = false;  // in a loop, so its lanes are quicker if they keep together
+        bool spins = false;      // on plain reads, which CheckLevel::cached would not notice
     };
 
     // The checks add less to a profile's time than to a plain run's, so it has them for longer.
-    void begin_kernel(const Grid& grid, bool is_profiled) {
+    // A launch that stands for several gets the pairs of them all.
+    void begin_kernel(const Grid& grid, bool is_profiled, std::uint64_t stands_for) {
         free_work_ = is_profiled ? kMostWorkOfLaunch : kFreeWork;
         known_ = &by_kernel_[grid.body];
         blocks_ = grid.block_count();
+        gap_ = std::max(kLeastGap, blocks_ / kMostPairs) / stands_for;
         const std::size_t size = (blocks_ * kMostThreads + grid.thread_count()) % kSizes;
         const bool is_new_size = !known_->sizes[size];
         known_->sizes[size] = true;
@@ -37,6 +43,10 @@ class Sampling {
         owed_ = samples_ends_ ? kPair : 0;
     }
     void end_kernel(std::uint64_t work) { known_->work += work; }
+    // Of the launch that has ended, as if all its blocks had been sampled.
+    std::uint64_t whole_work() const {
+        return known_->work / std::max<std::uint64_t>(known_->blocks, 1) * blocks_;
+    }
     Known& known() { return *known_; }
 
     // `work` is what has been sampled of this launch. Past a limit, even a block is left half way.
@@ -46,8 +56,7 @@ class Sampling {
     std::uint64_t blocks_to_skip(std::uint64_t position, std::uint64_t work) {
         const std::uint64_t left = blocks_ - position;
         if (is_spent(work)) return left;
-        const std::uint64_t gap = std::max(kLeastGap, blocks_ / kMostPairs);
-        if (known_->skipped >= gap) {
+        if (known_->skipped >= gap_) {
             known_->skipped = 0;
             owed_ = kPair;
         }
@@ -56,7 +65,7 @@ class Sampling {
             owed_ -= owed_ > 0 ? 1 : 0;
             return 0;
         }
-        const std::uint64_t count = std::min(gap - known_->skipped, left - at_end);
+        const std::uint64_t count = std::min(gap_ - known_->skipped, left - at_end);
         known_->skipped += count;
         return count;
     }
@@ -72,6 +81,7 @@ class Sampling {
     Known* known_ = nullptr;
     std::uint64_t free_work_ = 0;
     std::uint64_t blocks_ = 0;
+    std::uint64_t gap_ = 0;   // between pairs
     std::uint64_t owed_ = 0;  // blocks of the present pair
     bool samples_ends_ = false;
 };

@@ -1,72 +1,62 @@
 #include "unsampled_blocks.h"
 
-#include <algorithm>
-#include <map>
-
 #include "../../execute/range_cache.h"
 
 namespace cuda_emu {
-
-UnsampledBlocks::OfWorker& UnsampledBlocks::of(const Worker& worker) {
-    std::unique_ptr<OfWorker>& own = workers_[worker.number];
-    if (!own) own = std::make_unique<OfWorker>();
-    return *own;
-}
+namespace {
 
 // While there has been only one stream, nothing can miss a wait for device memory.
-Footprint* UnsampledBlocks::note(const Worker& worker, const Access& access, Usage usage) {
-    if (!all_checks_ || access.region == nullptr || !is_seen_by_streams(*access.region))
-        return nullptr;
-    const bool may_race = access.region->host_may_touch() || timelines_made > 1;
-    return may_race ? &of(worker).footprints.add(access, usage) : nullptr;
+bool needs_footprint(const Tools& own, const Region* region) {
+    return own.all && region != nullptr && (region->host_may_touch() || timelines_made > 1) &&
+           is_seen_by_streams(*region);
 }
 
-void UnsampledBlocks::before_access(Worker& worker, Access& access) {
-    const Span owned = of(worker).bounds.check(worker, access);
-    const bool is_checked = all_checks_ && access.region != nullptr;
-    if (is_checked) {
+__attribute__((noinline)) void cache_range_around(Tools& own, const Worker& worker,
+                                                  const Access& access, Usage usage,
+                                                  const Span& owned) {
+    Span span = span_to_cache(access, owned);
+    if (access.region != nullptr) {
+        open(*access.region, span);
+        if (own.all) span = own.uninitialized.part_to_cache(worker, access, span);
+    }
+    if (!span.holds(access.address)) return;
+    UsedBits used;
+    if (needs_footprint(own, access.region)) {
+        used = own.recorder_of(worker).footprints.bits_for(access, usage,
+                                                           unit_shift_of(access.bytes), span);
+    }
+    cache_range(access, owned, span, used);
+}
+
+}  // namespace
+
+void before_unsampled_access(Tools& own, Worker& worker, Access& access) {
+    const Span owned = own.recorder_of(worker).bounds.check(worker, access);
+    if (own.all && access.region != nullptr) {
         if (stores(access.kind) && !access.region->has_unseen_stores)
             access.region->has_unseen_stores = true;
-        uninitialized_.before_access(worker, access);
+        own.uninitialized.before_access(worker, access);
     }
     if (access.region != nullptr && access.region->space == Space::heap) return;
-    if (stores(access.kind) && !is_plain(access.kind)) return;
-    // No cached range shows whether a store changes anything.
-    Footprint* footprint = note(worker, access, usage_of(access));
-    if (worker.batch.check_level != CheckLevel::cached || !is_plain(access.kind)) return;
-
-    const Span range = cacheable_range_around(owned, access.address);
-    if (access.region != nullptr) open(*access.region, range);
-    const Span part = is_checked ? uninitialized_.part_to_cache(worker, access, range) : range;
-    if (!part.holds(access.address)) return;
-    if (footprint == nullptr) return cache_range(access, part, nullptr);
-    // The part must start where a word of the footprint's bits does.
-    const std::size_t skipped = round_up(range.offset_of(part.begin), kWordBits);
-    if (range.offset_of(access.address) < skipped) return;
-    cache_range(access, {range.begin + skipped, range.offset_of(part.end()) - skipped},
-                &footprint->bits[skipped / kWordBits]);
+    const bool is_cached = worker.batch.check_level == CheckLevel::cached;
+    if (is_atomic(access.kind)) {
+        if (is_cached && access.region != nullptr &&
+            !find_range(access.address, access.bytes, access.code, access.kind))
+            cache_range_around(own, worker, access, Usage::atomic, owned);
+        return;
+    }
+    if (access.kind == AccessKind::volatile_write) return;
+    // No cached range shows whether a plain store changes anything.
+    if (needs_footprint(own, access.region))
+        own.recorder_of(worker).footprints.add(access, usage_of(access));
+    if (is_cached && is_plain(access.kind))
+        cache_range_around(own, worker, access, usage_of(access), owned);
 }
 
-void UnsampledBlocks::after_store(const Worker& worker, const Access& access) {
-    if (all_checks_) uninitialized_.after_store(worker, access);
-    if (!is_plain(access.kind)) note(worker, access, usage_of(access));
-}
-
-void UnsampledBlocks::gather() {
-    std::vector<Footprint> all;
-    for (const auto& worker : workers_) {
-        if (worker) worker->footprints.hand_over(all);
-    }
-    if (all.empty()) return;
-    // In an order that does not depend on which worker had which block.
-    std::multimap<std::pair<const void*, Usage>, const Footprint*> in_order;
-    for (const Footprint& own : all) in_order.insert({{own.access.code, own.usage}, &own});
-    for (const auto& [key, footprint] : in_order) {
-        const Access& access = footprint->access;
-        footprint->for_each_run([&, usage = key.second](const Span& run) {
-            stream_races_.add_run(access, usage, run);
-        });
-    }
+void after_unsampled_store(Tools& own, const Worker& worker, const Access& access) {
+    if (own.all) own.uninitialized.after_store(worker, access);
+    if (!is_plain(access.kind) && needs_footprint(own, access.region))
+        own.recorder_of(worker).footprints.add(access, usage_of(access));
 }
 
 }  // namespace cuda_emu

@@ -3,41 +3,12 @@
 // they used.
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "../checks/bounds.h"
-#include "../checks/stream_races.h"
-#include "../checks/uninitialized.h"
-#include "footprints.h"
+#include "../tools.h"
 
 namespace cuda_emu {
 
-class UnsampledBlocks {
-  public:
-    UnsampledBlocks(UninitializedCheck& uninitialized, StreamRaces& stream_races)
-        : uninitialized_(uninitialized), stream_races_(stream_races) {}
-
-    // Any worker may call these two.
-    void before_access(Worker& worker, Access& access);
-    void after_store(const Worker& worker, const Access& access);
-
-    // Tells the tools what all workers have done, and must come after their range caches are
-    // flushed.
-    void gather();
-
-  private:
-    struct OfWorker {
-        Bounds bounds;
-        Footprints footprints;
-    };
-    OfWorker& of(const Worker& worker);
-    Footprint* note(const Worker& worker, const Access& access, Usage usage);
-
-    UninitializedCheck& uninitialized_;
-    StreamRaces& stream_races_;
-    const bool all_checks_ = checks_order();
-    std::vector<std::unique_ptr<OfWorker>> workers_{settings().threads};
-};
+// Any worker may call these.
+void before_unsampled_access(Tools& own, Worker& worker, Access& access);
+void after_unsampled_store(Tools& own, const Worker& worker, const Access& access);
 
 }  // namespace cuda_emu

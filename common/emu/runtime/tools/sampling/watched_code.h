@@ -19,6 +19,7 @@ class WatchedCode {
         if (record.has_second_block) recent_[slot_of(code)] = code;
     }
 
+    bool has_second_block(const void* code) const { return recent_[slot_of(code)] == code; }
     bool is_enough_for(const void* code, std::uint64_t block) const {
         if (recent_[slot_of(code)] == code) return true;
         const auto found = records_.find(code);

@@ -12,6 +12,8 @@ struct Marks : ShadowPage {
     BitWord words[kPageWords] = {};
 };
 
+thread_local std::uint64_t block_of_marks = 0;
+
 // One random word in 2^32 equals poison, and a program may store that many. But two in one page are
 // no chance, and nor is one at either end of an allocation.
 bool is_surely_poison(Region& region, const Span& span) {
@@ -50,12 +52,17 @@ Span words_without_poison(const Span& range, char* address) {
 
 }  // namespace
 
+void UnsetBytes::begin_block() {
+    static std::atomic<std::uint64_t> blocks{0};
+    block_of_marks = ++blocks;
+}
+
 // The bits for the 64 bytes from this offset on.
 BitWord UnsetBytes::marks_at(const Region& region, std::size_t offset) const {
     const auto word_at = [&](std::size_t start) -> BitWord {
         const Marks* marks =
             start < region.span.bytes ? region.initialized_shadow.find<Marks>(start) : nullptr;
-        if (marks == nullptr || (region.space == Space::shared && marks->block != blocks_))
+        if (marks == nullptr || (region.space == Space::shared && marks->block != block_of_marks))
             return 0;
         return marks->words[start % kShadowPageBytes / kWordBits];
     };
@@ -66,7 +73,8 @@ BitWord UnsetBytes::marks_at(const Region& region, std::size_t offset) const {
 
 BitWord* UnsetBytes::marks_of_page(Region& region, std::size_t offset) const {
     auto& marks = region.initialized_shadow.at<Marks>(offset, region.span.bytes);
-    if (region.space == Space::shared && std::exchange(marks.block, blocks_) != blocks_)
+    if (region.space == Space::shared &&
+        std::exchange(marks.block, block_of_marks) != block_of_marks)
         std::fill_n(marks.words, kPageWords, 0);
     return marks.words;
 }
@@ -115,6 +123,7 @@ void UnsetBytes::before_transfer(const Access& source, const Access& destination
     if (!region.may_be_unset() && source.region != nullptr &&
         find(*source.region, source.span()) != nullptr) {
         region.has_copy_of_unset = true;
+        ++region.times_unset;
         mark(region, region.span);
         if (region.host_may_touch()) region.has_unseen_stores = true;
         region.forget_pages_without_poison();
@@ -135,6 +144,7 @@ void UnsetBytes::before_transfer(const Access& source, const Access& destination
         BitWord* words = marks_of_page(region, start);
         for_each_word(start, bytes, [&](std::size_t word, BitWord bits) {
             const BitWord copied = marks_at(*source.region, from) << __builtin_ctzll(bits);
+            if ((words[word] & bits & ~copied) != 0) ++region.times_unset;
             words[word] = (words[word] & ~bits) | (copied & bits);
             from += static_cast<std::size_t>(__builtin_popcountll(bits));
         });
@@ -149,8 +159,9 @@ Span part_without_poison(Region& region, const Span& range, char* address) {
     };
     const std::size_t first = page_of(range.begin);
     const std::size_t last = page_of(range.end() - 1);
-    if ((region.pages_without_poison[first / kWordBits] &
-         region.pages_without_poison[last / kWordBits]) == ~BitWord{0})
+    const auto* known = region.pages_without_poison.data();
+    if (std::all_of(known + first / kWordBits, known + last / kWordBits + 1,
+                    [](BitWord pages) { return pages == ~BitWord{0}; }))
         return range;
 
     open(region, page_at(region.span, first * kShadowPageBytes));

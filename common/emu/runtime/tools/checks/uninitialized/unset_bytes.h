@@ -15,8 +15,8 @@ namespace cuda_emu {
 
 class UnsetBytes {
   public:
-    // The marks of shared memory hold for one block.
-    void begin_block() { ++blocks_; }
+    // The marks of shared memory hold for one block, of those that this host thread runs.
+    static void begin_block();
 
     // Whether none of the bytes has been written.
     bool holds(Region& region, const Span& span) const;
@@ -25,24 +25,27 @@ class UnsetBytes {
 
     // Counts the bytes as written, whatever they hold.
     void mark(Region& region, const Span& span) const;
-    void after_store(const Access& access) const {
-        if (access.bytes > kPoisonBytes || has_poison(access.span())) mark_stored(access);
-    }
+    // Whether a store that is done may have left bytes that look unset, and so needs the second.
+    static bool looks_unset(const Access& access) { return has_poison(access.span()); }
+    __attribute__((noinline)) void mark_stored(const Access& access) const;
     void before_transfer(const Access& source, const Access& destination) const;
 
   private:
     static bool has_poison(const Span& span) {
+        if (span.bytes == kPoisonBytes && place_in_word(span.begin) == 0) {
+            // A byte of this is 0 where the word's is poison.
+            const auto other =
+                static_cast<std::uint32_t>(value_at(span.begin, kPoisonBytes)) ^ kPoisonWord;
+            return ((other - 0x01010101U) & ~other & 0x80808080U) != 0;
+        }
         for (std::size_t i = 0; i < span.bytes; ++i) {
             if (is_poison(span.begin + i)) return true;
         }
         return false;
     }
-    __attribute__((noinline)) void mark_stored(const Access& access) const;
 
     BitWord marks_at(const Region& region, std::size_t offset) const;
     BitWord* marks_of_page(Region& region, std::size_t offset) const;
-
-    std::uint64_t blocks_ = 0;
 };
 
 // A part of a cacheable range, around the address, that holds no word of poison. It is empty if the
