@@ -68,7 +68,6 @@
 #include "tools/checks/race_reports.cpp"
 #include "tools/checks/race_rules.cpp"
 #include "tools/checks/stream_accesses.cpp"
-#include "tools/checks/stream_races.cpp"
 #include "tools/checks/uninitialized/skipped_stores.cpp"
 #include "tools/checks/uninitialized/unset_reads.cpp"
 #include "tools/checks/variable_checks.cpp"

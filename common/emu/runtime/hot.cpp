@@ -16,6 +16,7 @@
 #include "tools/checks/instructions.cpp"
 #include "tools/checks/races.cpp"
 #include "tools/checks/signals.cpp"
+#include "tools/checks/stream_races.cpp"
 #include "tools/checks/uninitialized.cpp"
 #include "tools/checks/uninitialized/block_taint.cpp"
 #include "tools/checks/uninitialized/tainted_bytes.cpp"

@@ -220,19 +220,32 @@ class Rewriter {
     }
 
     // A function has the traits of those that it names, wherever in the file they are defined.
+    //
+    // Thrust, CUB and libcu++ have a function of nearly every name. So other code gets theirs only
+    // by what looks like a call, and is not taken to wait for that: the runtime sees their waits.
     void finish_kernels() {
         constexpr int kDeepestCall = 4;
-        std::map<std::string_view, KernelTraits> by_name;
+        std::map<std::string_view, KernelTraits> of_program;
+        std::map<std::string_view, KernelTraits> of_cccl;
         for (int depth = 0; depth <= kDeepestCall; ++depth) {
             for (DeviceFunction& function : functions_) {
+                const bool is_of_cccl = is_in_cccl(source_[function.parameters]);
                 for (std::size_t i = function.parameters; i < function.end; ++i) {
-                    const auto called = source_[i].kind == Kind::word
-                                            ? by_name.find(source_[i].text)
-                                            : by_name.end();
-                    if (called != by_name.end()) function.traits.add(called->second);
+                    if (source_[i].kind != Kind::word) continue;
+                    if (const auto own = of_program.find(source_[i].text); own != of_program.end())
+                        function.traits.add(own->second);
+                    const auto called = of_cccl.find(source_[i].text);
+                    if (called == of_cccl.end()) continue;
+                    if (is_of_cccl) {
+                        function.traits.add(called->second);
+                    } else if (source_[i + 1].is("(")) {
+                        function.traits.add(
+                            {false, called->second.has_vectors, called->second.has_casts});
+                    }
                 }
                 if (function.kernel_name.empty())
-                    by_name[source_[function.parameters - 1].text].add(function.traits);
+                    (is_of_cccl ? of_cccl : of_program)[source_[function.parameters - 1].text].add(
+                        function.traits);
             }
         }
         for (const DeviceFunction& function : functions_) {

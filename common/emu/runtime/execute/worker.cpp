@@ -125,6 +125,12 @@ void begin_sweep(Worker& worker) {
 
 // When every warp has had its turn. Returns false if the block has finished.
 bool start_round(Worker& worker) {
+    worker.turn = 0;
+    if (std::exchange(worker.has_resting_lanes, false)) {
+        for (unsigned w = 0; w < worker.warp_count; ++w)
+            worker.warps[w].ready |= std::exchange(worker.warps[w].resting, 0);
+        return true;
+    }
     unsigned live = 0;
     unsigned paused = 0;
     for (unsigned w = 0; w < worker.warp_count; ++w) {
@@ -132,7 +138,6 @@ bool start_round(Worker& worker) {
         live |= warp.live;
         paused |= warp.ready = std::exchange(warp.paused, 0);
     }
-    worker.turn = 0;
     if (paused != 0) {
         fail_if_stalled(worker);
     } else if (live != 0) {
@@ -157,8 +162,8 @@ unsigned choose_thread(Worker& worker) {
         for (; worker.turn < worker.warp_count; ++worker.turn) {
             const unsigned w = worker.reversed ? worker.warp_count - 1 - worker.turn : worker.turn;
             Warp& warp = worker.warps[w];
-            if (warp.ready == 0) warp.ready = std::exchange(warp.resting, 0);
-            if (warp.ready == 0 && warp.converging != 0) release_earliest_converging(worker, w);
+            if ((warp.ready | warp.resting) == 0 && warp.converging != 0)
+                release_earliest_converging(worker, w);
             if (warp.ready == 0) continue;
             const unsigned lane = first_ready_lane(worker, warp);
             warp.ready &= ~(1U << lane);
@@ -328,7 +333,7 @@ void begin_block(Worker& worker) {
     worker.progressed = true;
     worker.mark_as_busy();
     worker.slices = 0;
-    worker.has_waited = worker.has_lost_threads = false;
+    worker.has_waited = worker.has_lost_threads = worker.has_resting_lanes = false;
     begin_sweep(worker);
     worker.seen_since = {};
     observe_block(worker);
@@ -368,7 +373,7 @@ void return_to_host(Worker& worker) {
     if (worker.fault != cudaSuccess) abandon_kernel(worker, worker.fault);  // another's
 }
 
-// In a loop with a long stride, a warp's lanes use the same cache lines and pages. So each makes
+// In a loop with a long stride, a block's threads use the same cache lines and pages. So each makes
 // way for the others now and then, and they find those still at hand.
 void rest(Worker& worker) {
     finish_store(worker);
@@ -379,6 +384,7 @@ void rest(Worker& worker) {
     const Slice slice = worker.slice;
     end_sweep(worker);
     worker.warps[worker.running / kWarpLanes].resting |= 1U << worker.running % kWarpLanes;
+    worker.has_resting_lanes = true;
     wait(worker);
     worker.slice = slice;
     worker.slice.iterations = 0;

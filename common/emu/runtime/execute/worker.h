@@ -96,7 +96,7 @@ struct Warp {
     unsigned converging = 0;
     unsigned exchanging = 0;
     unsigned tiled = 0;    // waiting for a tile of several warps
-    unsigned resting = 0;  // for the other lanes to catch up in a loop
+    unsigned resting = 0;  // for the other threads to catch up in a loop
 };
 
 // A thread's run of accesses. At the end of one that it keeps repeating, it makes way for others.
@@ -169,6 +169,7 @@ struct Block {
     unsigned first_thread = 0;
     bool has_waited = false;
     bool has_lost_threads = false;
+    bool has_resting_lanes = false;
     // In a sweep, the threads after the running one are all ready, and run in order up to this. The
     // warps' masks of ready lanes are then out of date. 0 stands for no sweep.
     unsigned sweep_end = 0;

@@ -196,6 +196,7 @@ void release(Region& region) {
     region.tainted_pages = 0;
     region.wait_shadow = {};
     region.users = {};
+    region.owed = nullptr;
     permit(padding_of(region).begin, padding_of(region).bytes);
     if (region.guarded) {
         --map.guarded;
@@ -227,16 +228,19 @@ std::vector<Region*>& used_regions() { return singleton<Map>().used; }
 
 std::uint64_t count_releases() { return singleton<Map>().releases; }
 
-void open_chunks(Region& region, const Span& part) {
+void open_chunks(Region& region, const Span& wanted) {
+    const std::lock_guard lock(memory_mutex);
+    const Span& part = region.owed ? region.span : wanted;
     const OpenRun run = {&region, region.pages.offset_of(part.begin) / kChunkBytes,
                          region.pages.offset_of(part.end() - 1) / kChunkBytes + 1};
-    const std::lock_guard lock(memory_mutex);
     const auto is_open = [](Chunk chunk) { return chunk == Chunk::open; };
     if (std::all_of(&region.chunks[run.first_chunk], region.chunks.data() + run.end_chunk, is_open))
         return;
     if (region.open_runs == 0) used_regions().push_back(&region);
-    region.copy.reset();
     if (region.guarded) make_accessible(singleton<Map>(), run);
+    region.copy.reset();
+    region.fill.reset();
+    if (const auto owed = std::exchange(region.owed, nullptr)) owed->copy(part.begin, part.bytes);
     for (std::size_t i = run.first_chunk; i < run.end_chunk; ++i) {
         // What the blocks that an estimate leaves out would have written is at least a valid index.
         if (region.chunks[i] == Chunk::fresh && !settings().estimates) {

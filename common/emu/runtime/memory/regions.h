@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,11 @@ struct Region {
 
     std::size_t open_runs = 0;  // since it was last closed
 
-    std::weak_ptr<const std::string> copy;  // of its bytes, until it is opened again
+    // What is known of device memory until it is opened again. See tools/repeats/snapshot.h.
+    std::weak_ptr<const std::string> copy;         // of its bytes
+    std::shared_ptr<const std::string> owed;       // the bytes that it gets then
+    std::optional<char> fill;                      // the value of them all
+    std::weak_ptr<const std::string> last_filled;  // a copy from a time when all were one
 
     ArrayShape array;
 

@@ -9,6 +9,7 @@
 #include "../execute/host_code.h"
 #include "../execute/kernel.h"
 #include "../memory/variables.h"
+#include "../tools/repeats/snapshot.h"
 
 namespace cuda_emu {
 namespace {
@@ -24,12 +25,15 @@ Access open_end(const char* address, std::size_t bytes, AccessKind kind, int dev
     return access;
 }
 
+bool may_meet_other_stream(const Region& region, const StreamWork& work) {
+    return std::any_of(region.users.begin(), region.users.end(),
+                       [&](const auto& user) { return !work.comes_after(*user); });
+}
+
 // Only a store that another stream's may meet is worth comparing with what is there.
 bool may_change(const Transfer& transfer, const Access& source, const Access& destination,
                 const StreamWork& work) {
-    const auto is_earlier = [&](const auto& user) { return work.comes_after(*user); };
-    const Region* region = destination.region;
-    if (region == nullptr || std::all_of(region->users.begin(), region->users.end(), is_earlier))
+    if (destination.region == nullptr || !may_meet_other_stream(*destination.region, work))
         return true;
     if (source.address != nullptr)
         return std::memcmp(destination.address, source.address, source.bytes) != 0;
@@ -37,7 +41,23 @@ bool may_change(const Transfer& transfer, const Access& source, const Access& de
                        [&](char byte) { return byte != static_cast<char>(transfer.value); });
 }
 
+// Many timing loops clear a kernel's output before each launch. Null for any other transfer.
+Region* region_filled_by(const Transfer& transfer) {
+    Region* region = transfer.from == nullptr ? find_region(transfer.to) : nullptr;
+    const bool is_whole = region != nullptr && region->span.begin == transfer.to &&
+                          region->span.bytes == transfer.width && transfer.height == 1;
+    return is_whole && !region->freed ? region : nullptr;
+}
+
 bool perform(const Transfer& transfer, const Command& command) {
+    Region* filled = region_filled_by(transfer);
+    const auto value = static_cast<char>(transfer.value);
+    if (filled != nullptr && !may_meet_other_stream(*filled, *command.work) &&
+        fill_while_closed(*filled, value)) {
+        observe_transfer(
+            {}, {transfer.to, transfer.width, nullptr, AccessKind::write, false, true, filled});
+        return true;
+    }
     for (std::size_t row = 0; row < transfer.height; ++row) {
         Access source;
         if (transfer.from != nullptr) {
@@ -56,6 +76,7 @@ bool perform(const Transfer& transfer, const Command& command) {
             std::memset(destination.address, transfer.value, transfer.width);
         }
     }
+    if (filled != nullptr) remember_fill(*filled, value);
     return true;
 }
 

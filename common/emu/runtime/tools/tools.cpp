@@ -84,6 +84,7 @@ void end_counting(Tools& own, bool has_failed) {
     if (own.weight > 0) own.profile.weigh_blocks(std::exchange(own.weight, 0));
     own.outcome.counts = own.profile.end_kernel(has_failed);
     own.sampling.end_kernel(work_so_far(own));
+    own.outcome.is_sampled = own.samples;
     own.outcome.work = own.sampling.whole_work();
     own.outcome.is_checked_enough =
         !own.all || !own.has_skipped || Sampling::is_spent(work_so_far(own));

@@ -1,7 +1,6 @@
 #include "bounds.h"
 
 #include <algorithm>
-#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -143,10 +142,16 @@ std::string place_of(Worker& worker, const void* address) {
 }  // namespace
 
 Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
-    for (const Owned& owned : recent_) {
-        if (owned.version == version && owned.span.holds(access.address, access.bytes))
-            return owned;
-    }
+    if (!found_.empty() && found_.front().version != version) found_.clear();
+    const auto first_after = [&](const char* address) {
+        return std::partition_point(found_.begin(), found_.end(), [=](const Owned& owned) {
+            return owned.span.begin <= address;
+        });
+    };
+    if (const auto next = first_after(access.address);
+        next != found_.begin() && next[-1].version == version &&
+        next[-1].span.holds(access.address, access.bytes))
+        return next[-1];
     std::unique_lock lock(memory_mutex);
     Region* region = find_owner(worker, access);
     std::optional<Span> span =
@@ -173,7 +178,7 @@ Bounds::Owned Bounds::find(Worker& worker, const Access& access) {
                std::exchange(region->found_in_version, version) != version) {
         used_regions().push_back(region);
     }
-    return recent_[next_++ % std::size(recent_)] = {*span, region, version};
+    return *found_.insert(first_after(span->begin), {*span, region, version});
 }
 
 void fail_misaligned(Worker& worker, const void* address, std::size_t alignment) {

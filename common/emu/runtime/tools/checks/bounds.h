@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "../../execute/worker.h"
 #include "../instruction_map.h"
@@ -37,8 +38,8 @@ class Bounds {
 
     static inline std::atomic<std::uint64_t> version{1};
     InstructionMap<Owned> instructions_;  // where each instruction went last
-    Owned recent_[12];                    // for an instruction that goes to several places
-    std::size_t next_ = 0;
+    // For an instruction that goes to several places, in the order of their addresses.
+    std::vector<Owned> found_;
 };
 
 [[noreturn]] void fail_misaligned(Worker& worker, const void* address, std::size_t alignment);

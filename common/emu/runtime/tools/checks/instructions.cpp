@@ -19,12 +19,13 @@ void Instructions::begin_kernel() {
     stores_.clear();
 }
 
-void Instructions::begin_block() {
+void Instructions::begin_block(unsigned thread_count) {
     barrier();
     has_had_barrier_ = false;
     // The same numbers now stand for other threads.
     for (const std::vector<Instruction*>* some : {&reads_, &stores_}) {
-        for (Instruction* instruction : *some) instruction->threads.fill(false);
+        for (Instruction* instruction : *some)
+            instruction->last_addresses.assign(thread_count, nullptr);
     }
 }
 
@@ -36,7 +37,10 @@ void Instructions::barrier() {
 }
 
 void Instructions::begin(Instruction& own, const Worker& worker, const Access& access) {
+    std::vector<const char*> addresses = std::move(own.last_addresses);
+    addresses.assign(worker.thread_count, nullptr);
     own = {};
+    own.last_addresses = std::move(addresses);
     own.launch = launch_;
     own.code = access.code;
     own.first_address = access.address;
@@ -54,16 +58,18 @@ void Instructions::look_back(Instruction& store, const Access& access, bool are_
     if (store.last_thread != joined_thread_) ++store.looks;
     store.follows_barrier |= has_had_barrier_;
     for (Instruction* read : reads_) {
-        const bool is_by_lane = are_lanes_interleaved || read->kind == AccessKind::volatile_read;
-        const unsigned group = is_by_lane ? kWarpLanes : 1;
+        // The threads that may have run since. Through volatile, a warp's lanes all read before any
+        // of them stores.
+        const unsigned group = are_lanes_interleaved                     ? kMostThreads
+                               : read->kind == AccessKind::volatile_read ? kWarpLanes
+                                                                         : 1;
         const bool was_last =
             read->has_run_in_phase && read->last_thread / group == store.last_thread / group;
         // Threads may wait between an atomic and its guard, of which they all read one address.
         const bool may_guard = is_atomic(access.kind) && read->first_address == read->last_address;
-        if (!read->threads[store.last_thread] || !(was_last || may_guard)) continue;
+        const char* address = read->last_addresses[store.last_thread];
+        if (address == nullptr || !(was_last || may_guard)) continue;
         if (!is_atomic(access.kind)) read->runs_at_store = read->runs;
-        const char* address =
-            is_by_lane ? read->last_address_of_lane[store.last_thread % group] : read->last_address;
         if (!access.region->span.holds(address, read->bytes)) continue;
         EarlierRead& earlier = store.earlier_reads[read];
         ++earlier.times;

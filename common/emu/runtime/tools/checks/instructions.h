@@ -2,7 +2,6 @@
 // on the records of its two instructions, and on no other.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -40,7 +39,8 @@ struct Instruction {
     const char* first_address = nullptr;
     const char* last_address = nullptr;
     unsigned last_thread = 0;
-    std::array<bool, kMostThreads> threads = {};  // of the running block, that have run it
+    // By thread of the running block. Null for one that has not run it.
+    std::vector<const char*> last_addresses;
     bool has_run_in_phase = false;
 
     const void* code = nullptr;
@@ -53,9 +53,6 @@ struct Instruction {
     // Of a read.
     bool polls = false;  // of a flag for which its thread waits in a loop
     std::uint64_t runs_at_store = 0;
-    // Through volatile, a warp's lanes all read before any of them stores. So may lanes that are
-    // interleaved.
-    const char* last_address_of_lane[kWarpLanes] = {};
 
     // Of a store or an atomic.
     std::uint64_t looks = 0;  // at what came before it
@@ -76,9 +73,8 @@ struct Instruction {
     const Instruction* own_read() const;
 
     void run_by(unsigned thread, const char* address) {
-        last_address = last_address_of_lane[thread % kWarpLanes] = address;
+        last_address = last_addresses[thread] = address;
         last_thread = thread;
-        threads[thread] = true;
         ++runs;
     }
 };
@@ -86,7 +82,7 @@ struct Instruction {
 class Instructions {
   public:
     void begin_kernel();
-    void begin_block();
+    void begin_block(unsigned thread_count);
     void barrier();
     // Its reads so far are unknown, so they cannot be missed before its stores.
     void join_thread(unsigned thread) { joined_thread_ = thread; }

@@ -42,7 +42,7 @@ void Races::begin_block(const Worker& worker) {
     order.begin_block(worker.serial);
     shared_.begin_block();
     global_.begin_block();
-    instructions_.begin_block();
+    instructions_.begin_block(worker.thread_count);
     has_joined_late_ = false;
     last_instruction_ = nullptr;
 }
@@ -140,7 +140,8 @@ void Races::add_conflict(Visit& visit, Stamp stamp) {
                                 : is_atomic(kind) && earlier.polls)
         return;
     // The reader has stored that same value itself.
-    if (!stores(kind) && (event.store_kind & kRepeated) != 0 && earlier.threads[worker.running])
+    if (!stores(kind) && (event.store_kind & kRepeated) != 0 &&
+        earlier.last_addresses[worker.running] != nullptr)
         return;
     // The thread that drew the last ticket may reset the counter.
     if (is_atomic(earlier.kind) && stores(kind) && earlier.last_address == visit.access.address &&

@@ -219,9 +219,9 @@ ByteSet StreamRaces::take_over(const AccessedPage& page, const StreamAccess& rew
 void StreamRaces::find_cases(const Touched& touched, const StreamAccess& use,
                              const ByteSet& bytes) {
     for (const auto& earlier : touched.page->settled) {
-        if (!collide(use, *earlier)) continue;
+        if (!collide(use, *earlier) || is_after(*earlier->work)) continue;
         const ByteSet::Overlap overlap = bytes.overlap(earlier->bytes);
-        if (overlap.bytes == 0 || is_after(*earlier->work)) continue;
+        if (overlap.bytes == 0) continue;
         const std::size_t element_bytes = std::max(use.element_bytes, earlier->element_bytes);
         Case& known =
             cases_[{earlier->code, earlier->usage, use.code, use.usage, earlier->work.get()}];

@@ -138,6 +138,11 @@ void Repeats::end_launch(LaunchOutcome outcome) {
     const std::vector<Region*> regions =
         is_worth_it ? regions_used_by(*grid_) : std::vector<Region*>();
     if (record != nullptr && is_worth_it && finish_recording(*record, regions)) {
+        // Only sampled blocks have these, and the recording has sampled for many launches.
+        for (const auto& footprint : outcome.footprints) {
+            if (outcome.is_sampled && !needs_whole_footprint(footprint->region()))
+                footprint->thin_out(record->stands_for);
+        }
         record->has_result = true;
         record->reuses = 0;
         record->outcome = std::move(outcome);

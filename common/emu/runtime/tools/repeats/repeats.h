@@ -22,6 +22,7 @@ namespace cuda_emu {
 struct LaunchOutcome {
     std::uint64_t work = 0;          // in the units of sampling, and as if every block were sampled
     bool is_checked_enough = false;  // more sampling would see no more of it
+    bool is_sampled = false;
     bool has_fenced = false;
     FootprintList footprints;
     LaunchCounts counts;

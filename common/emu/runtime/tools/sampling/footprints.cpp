@@ -52,6 +52,12 @@ ByteSet Footprint::bytes_in(const Span& page) const {
     const unsigned shift = std::get<3>(key);
     const std::uintptr_t end = UsedBits::unit_of(page.end() - 1, shift) + 1;
     ByteSet set;
+    const BitWord* first = &bits.word_of(UsedBits::unit_of(page.begin, shift));
+    const BitWord* last = &bits.word_of(end - 1);
+    if (std::all_of(first, last + 1, [](BitWord word) { return word == ~BitWord{0}; })) {
+        set.add(0, page.bytes);
+        return set;
+    }
     for (std::uintptr_t unit = UsedBits::unit_of(page.begin, shift); unit < end;) {
         const BitWord rest = bits.word_of(unit) >> unit % kWordBits;
         if ((rest & 1U) == 0) {
@@ -84,6 +90,15 @@ void Footprint::tell(StreamRaces& stream_races) const {
     for_each_page([&](std::size_t offset, const ByteSet& bytes) {
         stream_races.add_page(access_, usage(), offset, bytes);
     });
+}
+
+void Footprint::thin_out(std::size_t step) {
+    std::sort(covered_.begin(), covered_.end());
+    std::vector<std::size_t> kept;
+    for (std::size_t i = 0; i < covered_.size(); ++i) {
+        if (i % step == 0 || i + 1 == covered_.size()) kept.push_back(covered_[i]);
+    }
+    covered_ = std::move(kept);
 }
 
 void Footprint::clear() {

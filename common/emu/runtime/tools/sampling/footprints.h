@@ -16,6 +16,12 @@
 
 namespace cuda_emu {
 
+// Otherwise only sampled blocks need one. While there has been only one stream, nothing can miss a
+// wait for device memory.
+inline bool needs_whole_footprint(const Region& region) {
+    return (region.host_may_touch() || timelines_made > 1) && is_seen_by_streams(region);
+}
+
 // One instruction's use of one region. Its bits take memory only where they are set.
 class Footprint {
   public:
@@ -45,6 +51,8 @@ class Footprint {
     void for_each_page(const std::function<void(std::size_t, const ByteSet&)>& visit) const;
     void tell(StreamRaces& stream_races) const;
     void clear();
+    // Keeps one part in so many, and the last. It cannot be used for another launch then.
+    void thin_out(std::size_t step);
 
     const Key key;
     UsedBits bits;

@@ -5,10 +5,8 @@
 namespace cuda_emu {
 namespace {
 
-// While there has been only one stream, nothing can miss a wait for device memory.
 bool needs_footprint(const Tools& own, const Region* region) {
-    return own.all && region != nullptr && (region->host_may_touch() || timelines_made > 1) &&
-           is_seen_by_streams(*region);
+    return own.all && region != nullptr && needs_whole_footprint(*region);
 }
 
 __attribute__((noinline)) void cache_range_around(Tools& own, const Worker& worker,

@@ -103,6 +103,8 @@ void UnsetBytes::mark(Region& region, const Span& span) const {
     if (!region.may_be_unset()) return;
     const auto mark_in_page = [&](std::size_t offset, std::size_t bytes) {
         BitWord* words = marks_of_page(region, offset);
+        if (bytes == kShadowPageBytes)
+            return static_cast<void>(std::fill_n(words, kPageWords, ~BitWord{0}));
         for_each_word(offset, bytes, [&](std::size_t word, BitWord bits) { words[word] |= bits; });
     };
     for_each_page(region.span.offset_of(span.begin), span.bytes, mark_in_page);
