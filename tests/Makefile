@@ -112,7 +112,7 @@ python := $(call files,common tests,-name '*.py' -o -name cuda-fleet)
 # The runtime and the doctor are read as they are compiled, in lots, and the runtime's system layer again
 # as for Windows.
 in_lots := $(filter-out %/base/system.cpp,$(patsubst ../%,%,$(wildcard ../common/emu/runtime/*/*.cpp ../common/emu/runtime/*/*/*.cpp)))
-with_cccl := $(addprefix tests/,fixtures/thrust fixtures/cccl conformance/cub conformance/libcudacxx)
+with_cccl := $(addprefix tests/,fixtures/thrust fixtures/cccl conformance/cub conformance/libcudacxx bench/patterns)
 TIDIED ?= $(filter-out $(in_lots) $(doctor_sources:../%=%) $(addsuffix /%,$(with_cccl)) tests/fixtures/changes/%,$(filter %.cpp %.cu samples/%/tests/unit.h,$(code))) benchmarks $(with_cccl) \
     common/emu/include/cuda_emu/cccl.h
 tidy_options = -std=c++17 -Icommon/inc -Icommon/emu/include -idirafter /usr/include
@@ -142,7 +142,7 @@ tidy/benchmarks: FORCE
 
 $(with_cccl:%=tidy/%): tidy/%: FORCE
 	$(MAKE) -C ../$* -f $(abspath ../common/cuda.mk) compile_commands.json emu=0 BIN_DIR=$(WORK) >/dev/null
-	$(call tidy,-p $* $(filter $*/%.cu,$(code)))
+	$(call tidy,-p $* $(filter $*/%.cu $*/%.cpp,$(code)))
 	rm ../$*/compile_commands.json
 
 ruff = cd .. && $(PYTHON_TOOLS)/ruff $(1) --quiet --no-cache --config tests/fleet/pyproject.toml $(python)

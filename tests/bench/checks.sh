@@ -37,11 +37,14 @@ for kernel in product sum blur; do
         measure library-full library 10 CUDA_EMU_CHECK=full
         measure tenth program 1 CUDA_EMU_CHECK=full
         measure full program 10 CUDA_EMU_CHECK=full
+        measure full-one program 10 CUDA_EMU_CHECK=full CUDA_EMU_THREADS=1
+        measure full-two program 10 CUDA_EMU_CHECK=full CUDA_EMU_THREADS=2
     done
     compare 'default checks on two cores / a serial loop' two serial
     compare 'default checks / basic checks, on one core' one basic
-    compare 'full checks / basic checks, on one core' full basic
+    compare 'full checks / basic checks, on one core' full-one basic
     compare 'one core / two cores' one two '>= 1.7'
+    compare 'the same with full checks' full-one full-two '>= 1.5'
     compare 'a shared library / a program' library two '<= 1.25'
     compare 'the same with full checks' library-full full '<= 1.25'
     compare 'full checks / the same at a tenth of the size' full tenth '<= 12'

@@ -45,6 +45,9 @@ conforms() {
     run "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-12.0" -w -c a.cu
     expect 1 'a.cu:2:' 'error: invalid conversion'
     [[ ! -e a.o ]]
+    write a.cu '#include <cub/block/block_scan.cuh>' '__device__ float* floats(void* bytes) { return bytes; }'
+    run "$EMULATOR/bin/nvcc" --thrust-from="$TOOLS/cuda-12.0" -Xcompiler -Werror -c a.cu
+    expect 1 'a.cu:2:' 'error: invalid conversion'
 }
 
 @test "with no toolkit, the build names the command that fetches the headers" {

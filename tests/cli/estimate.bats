@@ -44,6 +44,11 @@ interrupt() {
     product_is '.estimated_launches == 1 and near(.global_load_bytes; 8e9) and near(.global_store_bytes; 4e6)'
 }
 
+@test "a kernel that fails is a failure in an estimate too" {
+    run make -s -C "$PROJECT" profile emu=1 estimate=1 ARGS=8
+    expect 2 "kernel 'fill'" 'out of bounds'
+}
+
 @test "a small grid is counted exactly, and even then an estimate is no PASS" {
     CUDA_EMU_PROFILE=exact.json "$APP" 40
     CUDA_EMU_PROFILE=estimated.json CUDA_EMU_ESTIMATE=1 run "$APP" 40

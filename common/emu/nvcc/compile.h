@@ -311,7 +311,7 @@ class Compilation {
     // nvcc never shows device code to the compiler, so there -Werror has nothing to refuse.
     bool only_warns_of_device_code(const std::vector<Diagnostic>& errors) const {
         const auto is_excused = [&](const Diagnostic& error) {
-            return contains(error.text, "[-Werror") &&
+            return contains(error.text, "[-Werror") && !contains(error.text, "permissive]") &&
                    std::any_of(notes_.device_lines.begin(), notes_.device_lines.end(),
                                [&](const rewriter::DeviceLines& lines) {
                                    return lines.file == error.file && lines.first <= error.line &&

@@ -35,6 +35,7 @@
 #include "execute/child_kernels.cpp"
 #include "execute/cooperative_launch.cpp"
 #include "execute/device_library.cpp"
+#include "execute/failures.cpp"
 #include "execute/faults.cpp"
 #include "execute/function_calls.cpp"
 #include "execute/host_code.cpp"

@@ -89,9 +89,9 @@ struct Kernel {
 struct Profile {
     double bytes_to_device = 0;
     double bytes_to_host = 0;
+    std::vector<Kernel> kernels;
     bool is_estimate = false;
     bool is_interrupted = false;
-    std::vector<Kernel> kernels;
 };
 
 }  // namespace tool::profile

@@ -1,6 +1,7 @@
 // Runs an emulated program, and reports what was counted, with a picture for each kernel.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <stdexcept>
@@ -105,7 +106,11 @@ inline int run_on_emulator(const std::string& given_folder, const Words& program
     if (write_pictures(profile, folder))
         std::printf("\nA picture of each kernel's worst access is in %s\n", folder.c_str());
     // A program that has only been estimated never ends with 0.
-    return profile.is_estimate && outcome.ending == Ending::exited ? 0 : outcome.exit_status();
+    const bool is_whole_estimate =
+        profile.is_estimate && outcome.ending == Ending::exited &&
+        std::none_of(profile.kernels.begin(), profile.kernels.end(),
+                     [](const Kernel& kernel) { return kernel.failed_launches > 0; });
+    return is_whole_estimate ? 0 : outcome.exit_status();
 }
 
 }  // namespace tool::profile

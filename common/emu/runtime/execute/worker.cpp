@@ -6,12 +6,11 @@
 #include "../../include/cuda_emu/control_flow.h"
 #include "../../include/cuda_emu/ptx/runtime.h"
 
-#include "../base/findings.h"
 #include "../base/settings.h"
-#include "../base/source_lines.h"
 #include "accesses.h"
 #include "cooperative_launch.h"
 #include "device_mode.h"
+#include "failures.h"
 #include "keep_floats.h"
 #include "synchronize.h"
 #include "thread_pool.h"
@@ -31,62 +30,6 @@ constexpr unsigned kSpinsBeforeSteppingAside = 1U << 15U;
 constexpr std::chrono::seconds kLongestStall{5};
 constexpr std::size_t kCacheLineBytes = 64;
 constexpr unsigned kNobody = ~0U;
-
-unsigned lowest(unsigned lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
-unsigned highest(unsigned lanes) { return 31 - static_cast<unsigned>(__builtin_clz(lanes)); }
-
-uint3 index_in(const dim3& size, std::uint64_t number) {
-    return {static_cast<unsigned>(number % size.x), static_cast<unsigned>(number / size.x % size.y),
-            static_cast<unsigned>(number / size.x / size.y)};
-}
-
-[[noreturn]] void fail_for_missing_lane(Worker& worker, unsigned warp_number) {
-    const HooksOff off;
-    const Warp& warp = worker.warps[warp_number];
-    const Thread* lanes = &worker.threads[std::size_t{warp_number} * kWarpLanes];
-    const Thread& waiter = lanes[lowest(warp.exchanging)];
-    unsigned absent = 0;
-    for (unsigned rest = waiter.mask & warp.live; rest != 0; rest &= rest - 1) {
-        absent = lowest(rest);
-        if ((warp.exchanging >> absent & 1U) == 0 || lanes[absent].mask != waiter.mask ||
-            lanes[absent].exchange != waiter.exchange)
-            break;
-    }
-    const std::string other = (warp.exchanging >> absent & 1U) != 0
-                                  ? text_of(lanes[absent].site, lanes[absent].code)
-                                  : text_of(worker.barrier_site, worker.barrier_code);
-    fail_kernel(
-        worker, kDeadlock,
-        format(
-            "%s: %s waits at %s, with mask 0x%08x, for lane %u, which never comes: it waits at %s",
-            running_block_text(worker).c_str(),
-            thread_text(worker.grid->threads, warp_number * kWarpLanes + lowest(warp.exchanging))
-                .c_str(),
-            text_of(waiter.site, waiter.code).c_str(), waiter.mask, absent, other.c_str()),
-        cudaErrorLaunchFailure);
-}
-
-[[noreturn]] void fail_for_spinning(Worker& worker) {
-    const HooksOff off;
-    const Grid& grid = *worker.grid;
-    const bool others_to_come = worker.position + 1 < grid.block_count() && !grid.is_cooperative;
-    std::string advice =
-        worker.polls.of_host
-            ? "The host is waiting too: let it set the flag before it waits for the kernel"
-            : "Check what ends its loop. Work that it waits for must be in another stream, and "
-              "neither may be the default stream";
-    if (worker.slice.gives_way) {
-        advice =
-            "It waits at a barrier object: check that as many threads arrive as the count that the "
-            "barrier was given";
-    } else if (others_to_come) {
-        advice += std::string(". ") + kBlocksCannotWait;
-    }
-    fail_kernel(worker, kDeadlock,
-                running_block_text(worker) +
-                    " is spinning on memory that no thread or stream will change. " + advice,
-                cudaErrorLaunchTimeout);
-}
 
 // Kernels that hand a flag back and forth should not spin for long each time.
 bool is_time_to_step_aside(const Worker& worker) {
@@ -154,7 +97,7 @@ bool start_round(Worker& worker) {
 }
 
 CUDA_EMU_INLINE unsigned first_ready_lane(const Worker& worker, const Warp& warp) {
-    return worker.reversed ? highest(warp.ready) : lowest(warp.ready);
+    return worker.reversed ? highest_lane(warp.ready) : lowest_lane(warp.ready);
 }
 
 unsigned choose_thread(Worker& worker) {
@@ -627,31 +570,6 @@ void abandon_kernel(Worker& worker, cudaError_t fault) {
     worker.fault = fault;
     worker.fibers.jump(take_own_fiber(worker), worker.fibers.host);
     __builtin_unreachable();
-}
-
-void fail_kernel(Worker& worker, Kind kind, const std::string& message, cudaError_t fault) {
-    await_earlier_blocks(worker);
-    report_mistake(kind, message, worker.grid->name);
-    abandon_kernel(worker, fault);
-}
-
-std::string block_text(const dim3& blocks, std::uint64_t number) {
-    const uint3 index = index_in(blocks, number);
-    return format("block (%u,%u,%u)", index.x, index.y, index.z);
-}
-
-std::string thread_text(const dim3& threads, unsigned number) {
-    const uint3 index = index_in(threads, number);
-    return format("thread (%u,%u,%u)", index.x, index.y, index.z);
-}
-
-std::string running_block_text(const Worker& worker) {
-    return format("kernel '%s', ", worker.grid->name) +
-           block_text(worker.grid->blocks, worker.block);
-}
-
-std::string running_thread_text(const Worker& worker) {
-    return running_block_text(worker) + ", " + thread_text(worker.grid->threads, worker.running);
 }
 
 }  // namespace cuda_emu

@@ -28,9 +28,19 @@ inline constexpr unsigned kWarpLanes = 32;
 inline constexpr unsigned kMostThreads = 1024;
 inline constexpr unsigned kMostWarps = kMostThreads / kWarpLanes;
 
+inline unsigned lowest_lane(unsigned lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
+inline unsigned highest_lane(unsigned lanes) {
+    return 31 - static_cast<unsigned>(__builtin_clz(lanes));
+}
+
 template <typename Visit>
 void for_each_lane(unsigned lanes, const Visit& visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<unsigned>(__builtin_ctz(lanes)));
+    for (; lanes != 0; lanes &= lanes - 1) visit(lowest_lane(lanes));
+}
+
+inline uint3 index_in(const dim3& size, std::uint64_t number) {
+    return {static_cast<unsigned>(number % size.x), static_cast<unsigned>(number / size.x % size.y),
+            static_cast<unsigned>(number / size.x / size.y)};
 }
 
 // A launch that has been accepted.
