@@ -19,6 +19,7 @@ namespace channel {
 inline constexpr const char* kFileVariable = "CUDA_EMU_RUN";
 inline constexpr const char* kProfileVariable = "CUDA_EMU_RUN_PROFILE";
 inline constexpr const char* kEstimateVariable = "CUDA_EMU_ESTIMATE";
+inline constexpr int kStatusOfEstimate = 77;  // that of a skipped test
 inline constexpr const char* kErrorsVariable = "CUDA_EMU_RUN_STDERR";
 // Of `make test`, which counts the notes on every system, and with or without cuda-emu.
 inline constexpr const char* kNotesVariable = "CUDA_EMU_RUN_NOTES";

@@ -49,10 +49,22 @@ interrupt() {
     expect 2 "kernel 'fill'" 'out of bounds'
 }
 
+@test "a sample's estimate is a SKIP" {
+    CUDA_EMU_PROFILE=profile.json CUDA_EMU_ESTIMATE=1 run "$EMULATED/vectorAdd" --size=1000
+    expect 77 'Result = SKIP: a profile was estimated'
+    refute 'Result = PASS'
+}
+
+@test "a kernel whose blocks may wait runs whole, and says so" {
+    write lock.cu '__device__ int lock;' '__global__ void take() { atomicCAS(&lock, 0, 1); }' 'int main() { take<<<64, 32>>>(); }'
+    run "$CUDA_EMU" --estimate nvcc -run lock.cu
+    expect 77 "Kernel 'take' is not estimated, and runs whole"
+}
+
 @test "a small grid is counted exactly, and even then an estimate is no PASS" {
     CUDA_EMU_PROFILE=exact.json "$APP" 40
     CUDA_EMU_PROFILE=estimated.json CUDA_EMU_ESTIMATE=1 run "$APP" 40
-    expect 1 'NOT A PASS'
+    expect 77 'NOT A PASS'
     diff <(jq .kernels exact.json) <(jq .kernels estimated.json)
 
     run "$CUDA_EMU" --estimate --report=report.json sh -c '"$0" 40; true' "$APP"

@@ -164,9 +164,9 @@ class warps_group : public group_part {
     T shfl(T value, unsigned rank, cuda_emu::CallSite site = {}) const {
         static_assert(sizeof value <= 8, "a tile of several warps exchanges at most 8 bytes");
         std::uint64_t word = 0;
-        __builtin_memcpy(&word, static_cast<const void*>(&value), sizeof value);
+        (__builtin_memcpy)(&word, static_cast<const void*>(&value), sizeof value);
         word = cuda_emu::exchange_in_tile(size(), word, rank, site);
-        __builtin_memcpy(static_cast<void*>(&value), &word, sizeof value);
+        (__builtin_memcpy)(static_cast<void*>(&value), &word, sizeof value);
         return value;
     }
     int any(int vote, cuda_emu::CallSite site = {}) const {

@@ -50,6 +50,7 @@ class Report {
     int finish(Result result, const std::string& reason) const;
 
   private:
+    int show(Result result, const std::string& reason) const;
     static const char* name_of(Result result);
 
     std::string to_text(Result result, const std::string& reason) const;

@@ -1,12 +1,12 @@
 // Runs an emulated program, and reports what was counted, with a picture for each kernel.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <stdexcept>
 #include <string>
 
+#include "../../emu/channel.h"
 #include "../../system/folders.h"
 #include "../../system/interrupt.h"
 #include "../../system/process.h"
@@ -105,12 +105,8 @@ inline int run_on_emulator(const std::string& given_folder, const Words& program
     std::printf("\n%s", report_of(profile).c_str());
     if (write_pictures(profile, folder))
         std::printf("\nA picture of each kernel's worst access is in %s\n", folder.c_str());
-    // A program that has only been estimated never ends with 0.
-    const bool is_whole_estimate =
-        profile.is_estimate && outcome.ending == Ending::exited &&
-        std::none_of(profile.kernels.begin(), profile.kernels.end(),
-                     [](const Kernel& kernel) { return kernel.failed_launches > 0; });
-    return is_whole_estimate ? 0 : outcome.exit_status();
+    const int status = outcome.exit_status();
+    return profile.is_estimate && status == channel::kStatusOfEstimate ? 0 : status;
 }
 
 }  // namespace tool::profile

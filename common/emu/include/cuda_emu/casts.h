@@ -14,7 +14,7 @@ enum class Rounding : unsigned char { rn, rz, ru, rd };
 template <typename To, typename From>
 CUDA_EMU_INLINE To same_bits(From from) {
     To to;
-    __builtin_memcpy(&to, &from, sizeof to);
+    (__builtin_memcpy)(&to, &from, sizeof to);
     return to;
 }
 

@@ -223,7 +223,7 @@ __attribute__((flatten)) void run_thread(const void* arguments) {
         own();
     } else {
         alignas(Body) unsigned char own[sizeof(Body)];
-        __builtin_memcpy(own, arguments, sizeof own);
+        (__builtin_memcpy)(own, arguments, sizeof own);
         (*__builtin_launder(reinterpret_cast<Body*>(own)))();
     }
 }

@@ -43,6 +43,16 @@ CUDA_EMU_SEND(memcpy, memcpy);
 CUDA_EMU_SEND(memmove, memmove);
 CUDA_EMU_SEND(memset, memset);
 CUDA_EMU_SEND(memcmp, memcmp);
+CUDA_EMU_SEND(frexp, frexp);
+CUDA_EMU_SEND(frexpf, frexpf);
+CUDA_EMU_SEND(modf, modf);
+CUDA_EMU_SEND(modff, modff);
+CUDA_EMU_SEND(remquo, remquo);
+CUDA_EMU_SEND(remquof, remquof);
+#if defined(__clang__) && defined(__linux__)  // g++ makes their stores itself
+CUDA_EMU_SEND(sincos, sincos);
+CUDA_EMU_SEND(sincosf, sincosf);
+#endif
 CUDA_EMU_SEND(fread, fread);
 CUDA_EMU_SEND(fwrite, fwrite);
 CUDA_EMU_SEND(pthread_create, pthread_create);
@@ -96,6 +106,16 @@ CUDA_EMU_SEND_BOTH(N);
 #ifndef __clang__
 extern "C" void* cuda_emu_hook_memmove(void* to, const void* from, __SIZE_TYPE__ bytes);
 extern "C" void* cuda_emu_hook_memset(void* to, int value, __SIZE_TYPE__ bytes);
+extern "C" void* cuda_emu_hook_memcpy(void* to, const void* from, __SIZE_TYPE__ bytes);
+// A word's copy becomes a load and a store, which have hooks.
+__attribute__((always_inline)) inline void* cuda_emu_memcpy(void* to, const void* from,
+                                                            __SIZE_TYPE__ bytes) {
+    return __builtin_constant_p(bytes) && bytes <= 8 && (bytes & (bytes - 1)) == 0
+               ? __builtin_memcpy(to, from, bytes)
+               : cuda_emu_hook_memcpy(to, from, bytes);
+}
+// Our own headers put the name in brackets, where they want no hook.
+#define __builtin_memcpy(...) cuda_emu_memcpy(__VA_ARGS__)
 #define __builtin_memmove cuda_emu_hook_memmove
 #define __builtin_memset cuda_emu_hook_memset
 #endif

@@ -41,9 +41,9 @@ T shuffle(unsigned mask, T value, unsigned source, CallSite site) {
     for (std::size_t done = 0; done < sizeof(T); done += sizeof(std::uint64_t)) {
         std::uint64_t word = 0;
         const std::size_t count = sizeof(T) - done < sizeof word ? sizeof(T) - done : sizeof word;
-        __builtin_memcpy(&word, bytes + done, count);
+        (__builtin_memcpy)(&word, bytes + done, count);
         word = exchange(Exchange::shuffle, mask, word, source, site);
-        __builtin_memcpy(bytes + done, &word, count);
+        (__builtin_memcpy)(bytes + done, &word, count);
     }
     return value;
 }

@@ -221,10 +221,11 @@ void fail_if_mistaken() {
     }
     if (settings().estimates) {
         note(
-            "NOT A PASS: this run only estimates a profile. Most blocks of large grids did not "
+            "NOT A PASS: this run only estimates a profile. Where a grid was large, most blocks "
+            "did not "
             "run, so results were not computed, and an error may come from that alone.");
         std::fflush(nullptr);
-        exit_at_once(1);
+        exit_at_once(mistakes > 0 ? 1 : channel::kStatusOfEstimate);
     }
     if (mistakes == 0) return;
     for (const auto& [name, tally] : findings().tallies) {

@@ -69,7 +69,7 @@ void tell_of_crash();
 // Grows whenever a mistake or a note is counted.
 std::uint64_t count_findings();
 
-// Ends the process with status 1 if it has made a mistake, or has only been estimated.
+// Ends the process with status 1 if it has made a mistake, and with another for an estimate.
 void fail_if_mistaken();
 // A forked child, such as a death test's, answers only for its own.
 void forget_parents_mistakes();

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -22,6 +23,12 @@ __attribute__((always_inline)) inline void* hooked_copy(void* to, const void* fr
 __attribute__((always_inline)) inline void* hooked_fill(void* to, int value, std::size_t bytes) {
     on_access(to, bytes, AccessKind::write);
     return std::memset(to, value, bytes);
+}
+
+template <typename T>
+__attribute__((always_inline)) inline T* hooked_output(T* to) {
+    on_access(to, sizeof *to, AccessKind::write);
+    return to;
 }
 
 // For a function that wakes or starts another thread.
@@ -46,10 +53,27 @@ Result signal_and_call(Arguments... arguments) {
         return cuda_emu::hooked_fill(to, value, bytes);                    \
     }
 
+#define MATH_HOOKS(T, f)                                             \
+    T cuda_emu_hook_frexp##f(T x, int* power) {                      \
+        return std::frexp(x, cuda_emu::hooked_output(power));        \
+    }                                                                \
+    T cuda_emu_hook_modf##f(T x, T whole[]) {                        \
+        return std::modf(x, cuda_emu::hooked_output(whole));         \
+    }                                                                \
+    T cuda_emu_hook_remquo##f(T x, T y, int* quotient) {             \
+        return std::remquo(x, y, cuda_emu::hooked_output(quotient)); \
+    }                                                                \
+    void cuda_emu_hook_sincos##f(T x, T sine[], T cosine[]) {        \
+        *cuda_emu::hooked_output(sine) = std::sin(x);                \
+        *cuda_emu::hooked_output(cosine) = std::cos(x);              \
+    }
+
 extern "C" {
 
 MEMORY_HOOKS(cuda_emu_hook_)
 MEMORY_HOOKS(__tsan_)
+MATH_HOOKS(double, )
+MATH_HOOKS(float, f)
 
 int cuda_emu_hook_memcmp(const void* first, const void* second, std::size_t bytes) {
     cuda_emu::on_access(first, bytes, cuda_emu::AccessKind::read);

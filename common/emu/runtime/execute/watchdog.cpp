@@ -69,13 +69,15 @@ void tell_of_progress(const Worker& worker, CpuTime spent) {
     const double share =
         static_cast<double>(worker.position) / static_cast<double>(grid.block_count());
     const double left_s = in_seconds(spent) * (1 - share) / share;
-    if (left_s > in_seconds(kLongKernel) && !settings().estimates &&
+    if (left_s > in_seconds(kLongKernel) &&
         singleton<Named>().long_kernels.insert(grid.name).second) {
         note_once(format(
             "Kernel '%s' will take about %.0f minutes on this CPU. To check its result, give it a "
-            "smaller input. To count its memory traffic at this size in seconds, use make profile "
-            "estimate=1 or cuda-emu --estimate.",
-            grid.name, std::max(left_s / 60, 2.0)));
+            "smaller input.%s",
+            grid.name, std::max(left_s / 60, 2.0),
+            settings().estimates ? ""
+                                 : " To count its memory traffic at this size in seconds, use make "
+                                   "profile estimate=1 or cuda-emu --estimate."));
     }
     if (!errors_go_to_terminal()) return;
     show_progress(format("kernel '%.30s': %d%% done, about %.0f s to go", grid.name,

@@ -132,6 +132,14 @@ Region* find_in(RegionMap& regions, const void* address) {
 
 Region* find_region(const void* address) { return find_in(singleton<Map>().regions, address); }
 
+std::vector<Region*> changeable_variables() {
+    std::vector<Region*> variables;
+    for (auto& [start, region] : singleton<Map>().regions) {
+        if (region.is_variable && !region.read_only) variables.push_back(&region);
+    }
+    return variables;
+}
+
 Span surroundings_of(const void* address) {
     const RegionMap& regions = singleton<Map>().regions;
     const auto next = regions.upper_bound(static_cast<const char*>(address));

@@ -112,6 +112,8 @@ Region* find_region(const void* address);
 // All the addresses around this one for which find_region gives the same answer.
 Span surroundings_of(const void* address);
 
+std::vector<Region*> changeable_variables();
+
 std::size_t device_memory_bytes();
 
 // On the current device. Null if there is no room.

@@ -57,6 +57,12 @@ STARTER_INLINE std::string Report::to_json(Result result, const std::string& rea
 }
 
 STARTER_INLINE int Report::finish(Result result, const std::string& reason) const {
+    if (emulated_ && environment("CUDA_EMU_ESTIMATE") == "1")
+        return show(Result::skip, "a profile was estimated, so the results prove nothing");
+    return show(result, reason);
+}
+
+STARTER_INLINE int Report::show(Result result, const std::string& reason) const {
     if (result == Result::fail) {
         std::fflush(stdout);
         std::fprintf(stderr, "%s: %s\n", sample_.c_str(), reason.c_str());

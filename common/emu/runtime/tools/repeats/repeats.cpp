@@ -1,6 +1,7 @@
 #include "repeats.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "../../base/system.h"
@@ -10,6 +11,7 @@ namespace cuda_emu {
 namespace {
 
 constexpr std::size_t kMostRecords = 256;
+constexpr std::size_t kMostParts = 1024;
 // A launch with less work, or with less for its memory, is quicker to run than to compare.
 constexpr std::uint64_t kLeastWork = std::uint64_t{1} << 15U;
 constexpr std::uint64_t kMostBytesForWork = 16;
@@ -20,16 +22,19 @@ bool is_plain_data(const Region& region) {
     return !region.has_taint() && region.deciding_read == kNoCause;
 }
 
-// With those that its arguments point to, which the C library may write with no hook.
-std::vector<Region*> regions_used_by(const Grid& grid) {
-    std::vector<Region*> regions = used_regions();
-    for (const void* word : grid.argument_words()) {
-        Region* region = find_region(word);
-        if (region != nullptr && !region->freed) regions.push_back(region);
+// Calls `visit` with the live regions that the words of `bytes` point to, some more than once.
+template <typename Visit>
+void for_each_pointee(const std::string& bytes, const Visit& visit) {
+    constexpr unsigned kAddressBits = 56;
+    Span known;
+    for (std::size_t at = 0; at + sizeof(void*) <= bytes.size(); at += sizeof(void*)) {
+        const void* word = nullptr;
+        std::memcpy(static_cast<void*>(&word), &bytes[at], sizeof word);
+        if (reinterpret_cast<std::uintptr_t>(word) >> kAddressBits != 0 || known.holds(word))
+            continue;
+        known = surroundings_of(word);
+        if (Region* region = find_region(word); region != nullptr && !region->freed) visit(region);
     }
-    std::sort(regions.begin(), regions.end());
-    regions.erase(std::unique(regions.begin(), regions.end()), regions.end());
-    return regions;
 }
 
 template <typename... Values>
@@ -53,6 +58,27 @@ void Repeats::Record::drop_result() {
     outcome = {};
     work_since_try = 0;
 }
+
+bool Repeats::Record::has_part(const Region* region) const {
+    return std::any_of(parts.begin(), parts.end(),
+                       [&](const Part& part) { return part.region == region; });
+}
+
+void Repeats::Record::add_part(Region* region) {
+    if (has_part(region)) return;
+    parts.push_back({region, region->span.begin, region->serial, 0, nullptr, nullptr});
+    bytes += region->span.bytes;
+}
+
+bool Repeats::Record::is_quicker_than_running() const {
+    return bytes / kMostBytesForWork <= work && parts.size() <= kMostParts;
+}
+
+bool Repeats::Record::may_be_reused() const {
+    return has_result && (outcome.is_checked_enough || reuses + 1 < stands_for);
+}
+
+bool Repeats::Record::is_due() const { return has_result || work_since_try / price >= bytes; }
 
 bool Repeats::Record::has_its_inputs() {
     return std::all_of(parts.begin(), parts.end(), [](const Part& part) {
@@ -78,15 +104,14 @@ const LaunchOutcome* Repeats::begin_launch(const Grid& grid, bool is_profiled) {
         show_device_values(grid.device);
         if (record.has_result && !record.has_its_inputs()) {
             record.drop_result();
-        } else if (record.has_result &&
-                   (record.outcome.is_checked_enough || record.reuses + 1 < record.stands_for)) {
+        } else if (record.may_be_reused()) {
             ++record.reuses;
             for (const Part& part : record.parts) {
                 if (part.after != part.before) restore(*part.region, part.after);
             }
             return &record.outcome;
-        } else if (record.has_result || record.work_since_try / record.price >= record.bytes) {
-            begin_recording(record);
+        } else if (record.is_due()) {
+            begin_recording(record, grid);
         }
     }
     grid_ = &grid;
@@ -95,17 +120,25 @@ const LaunchOutcome* Repeats::begin_launch(const Grid& grid, bool is_profiled) {
     return nullptr;
 }
 
-void Repeats::begin_recording(Record& record) {
-    const auto is_plain = [](const Part& part) { return is_plain_data(*part.region); };
+// An access can lack a hook, as does g++'s read of a struct that is passed by value. So the parts
+// also get all that the kernel could reach: the variables, and what any pointer leads to.
+void Repeats::begin_recording(Record& record, const Grid& grid) {
+    const auto add = [&](Region* region) {
+        if (record.is_quicker_than_running()) record.add_part(region);
+    };
     if (!record.has_result) {
-        record.work_since_try = 0;
-        if (!std::all_of(record.parts.begin(), record.parts.end(), is_plain) ||
-            !make_room(2 * record.bytes))
-            return;
+        for (Region* variable : changeable_variables()) add(variable);
+        for_each_pointee(grid.arguments, add);
     }
-    for (Part& part : record.parts) {
-        part.before = take_snapshot(*part.region, part.before);
+    // NOLINTNEXTLINE(modernize-loop-convert): they grow meanwhile
+    for (std::size_t i = 0; i < record.parts.size(); ++i) {
+        Part& part = record.parts[i];
+        if (!record.has_result && (!record.is_quicker_than_running() ||
+                                   !is_plain_data(*part.region) || !make_room(2 * record.bytes)))
+            return record.drop_result();
         part.times_unset = part.region->times_unset;
+        const Snapshot before = part.before = take_snapshot(*part.region, part.before);
+        if (!record.has_result) for_each_pointee(*before, add);
     }
     record.stands_for *= kLaunchesOfRecord;
     running_ = &record;
@@ -113,13 +146,9 @@ void Repeats::begin_recording(Record& record) {
 
 // Another host thread may write to managed or pinned memory at any time. So a change there need not
 // be the kernel's, and to restore it could undo that thread's.
-bool Repeats::finish_recording(Record& record, const std::vector<Region*>& regions) {
-    const auto is_part = [](const Region* region, const Part& part) {
-        return region == part.region;
-    };
-    if (!std::equal(regions.begin(), regions.end(), record.parts.begin(), record.parts.end(),
-                    is_part))
-        return false;
+bool Repeats::finish_recording(Record& record) {
+    const auto is_part = [&](const Region* region) { return record.has_part(region); };
+    if (!std::all_of(used_regions().begin(), used_regions().end(), is_part)) return false;
     for (Part& part : record.parts) {
         if (part.region->host_may_touch() && !is_equal(*part.region, part.before)) return false;
         part.after = part.region->host_may_touch()
@@ -135,9 +164,7 @@ void Repeats::end_launch(LaunchOutcome outcome) {
     const bool is_sure = !has_side_effects && with_findings_.count(grid_->body) == 0;
     Record* record = std::exchange(running_, nullptr);
     const bool is_worth_it = is_sure && outcome.work >= kLeastWork;
-    const std::vector<Region*> regions =
-        is_worth_it ? regions_used_by(*grid_) : std::vector<Region*>();
-    if (record != nullptr && is_worth_it && finish_recording(*record, regions)) {
+    if (record != nullptr && is_worth_it && finish_recording(*record)) {
         // Only sampled blocks have these, and the recording has sampled for many launches.
         for (const auto& footprint : outcome.footprints) {
             if (outcome.is_sampled && !needs_whole_footprint(footprint->region()))
@@ -149,7 +176,7 @@ void Repeats::end_launch(LaunchOutcome outcome) {
     } else {
         if (record != nullptr) record->drop_result();
         if (is_worth_it) {
-            learn_regions(regions, outcome.work);
+            learn_regions(outcome.work);
         } else if (!is_sure && !records_.empty()) {
             records_.erase(key_of(*grid_));
         }
@@ -157,15 +184,14 @@ void Repeats::end_launch(LaunchOutcome outcome) {
     grid_ = nullptr;
 }
 
-void Repeats::learn_regions(const std::vector<Region*>& regions, std::uint64_t work) {
-    std::size_t bytes = 0;
-    for (const Region* region : regions) bytes += region->span.bytes;
-    if (bytes / kMostBytesForWork > work) return;
+void Repeats::learn_regions(std::uint64_t work) {
+    const std::set<Region*> regions(used_regions().begin(), used_regions().end());
+    if (regions.size() > kMostParts) return;
     Record& record = records_[key_of(*grid_)];
     record.parts.clear();
-    for (Region* region : regions)
-        record.parts.push_back({region, region->span.begin, region->serial, 0, nullptr, nullptr});
-    record.bytes = bytes;
+    record.bytes = 0;
+    for (Region* region : regions) record.add_part(region);
+    record.work = work;
     record.last_use = ++launches_;
     record.work_since_try += work;
     if (records_.size() > kMostRecords) {

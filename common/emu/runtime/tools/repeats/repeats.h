@@ -55,7 +55,8 @@ class Repeats {
     };
     struct Record {
         std::vector<Part> parts;
-        std::size_t bytes = 0;  // of their regions
+        std::size_t bytes = 0;   // of their regions
+        std::uint64_t work = 0;  // of one launch
         std::uint64_t last_use = 0;
 
         // A recording costs time, so it waits until the launches have cost as much. The price
@@ -68,14 +69,19 @@ class Repeats {
         std::uint64_t stands_for = 1;
         std::uint64_t reuses = 0;
 
+        bool has_part(const Region* region) const;
+        void add_part(Region* region);
+        bool is_quicker_than_running() const;
+        bool may_be_reused() const;
+        bool is_due() const;  // for a recording
         void drop_result();
         bool has_its_inputs();
     };
 
     std::string key_of(const Grid& grid) const;
-    void begin_recording(Record& record);
-    bool finish_recording(Record& record, const std::vector<Region*>& regions);
-    void learn_regions(const std::vector<Region*>& regions, std::uint64_t work);
+    void begin_recording(Record& record, const Grid& grid);
+    bool finish_recording(Record& record);
+    void learn_regions(std::uint64_t work);
     bool make_room(std::size_t bytes);
 
     std::map<std::string, Record> records_;

@@ -114,8 +114,15 @@ void single_out(Tools& own, Worker& worker, const void* code) {
 
 BlockBatch observe_batch(const Worker& worker) {
     Tools& own = tools();
-    if (settings().estimates && own.profiles && Estimate::suits(*worker.grid))
-        return estimating_batch(own, *worker.grid);
+    if (settings().estimates && own.profiles) {
+        if (Estimate::suits(*worker.grid)) return estimating_batch(own, *worker.grid);
+        note_once(
+            format("Kernel '%s' is not estimated, and runs whole, because its blocks may wait for "
+                   "each other. "
+                   "That is so if it is cooperative, or has atomicCAS, atomicExch or a loop on "
+                   "volatile or an atomic.",
+                   worker.grid->name));
+    }
     if (!own.samples) return batch_of_full_checks(own, worker);
     const std::uint64_t skipped = own.sampling.blocks_to_skip(worker.position, work_so_far(own));
     if (skipped == 0) return sampled_batch(own, worker.position, worker.position + 1);
