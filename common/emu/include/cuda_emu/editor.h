@@ -44,6 +44,7 @@ CUDA_EMU_MATH_6(abs, labs, llabs, fabs, fmin, fmax)
 CUDA_EMU_MATH_6(fma, fdim, hypot, atan2, copysign, nextafter)
 CUDA_EMU_MATH_6(erf, erfc, tgamma, lgamma, frexp, ldexp)
 CUDA_EMU_MATH_6(isnan, isinf, isfinite, signbit, scalbn, remquo)
+CUDA_EMU_MATH(modf)
 #undef CUDA_EMU_MATH_6
 #undef CUDA_EMU_MATH
 
