@@ -85,8 +85,8 @@ misses_no_more() {
 }
 
 @test "accesses by the C library or the compiler count, for a repeat and for the full checks on two cores" {
-    for emulator in "$EMULATOR" "$WORK/clang++/linux/emulator"; do
-        "$emulator/bin/nvcc" -rdc=true "$ROOT"/tests/fixtures/hidden/*.cu -o hidden
+    for toolkit in "$EMULATOR" "$WORK/clang++/linux/emulator"; do
+        "$toolkit/bin/nvcc" -rdc=true "$ROOT"/tests/fixtures/hidden/*.cu -o hidden
         CUDA_EMU_CHECK=full CUDA_EMU_THREADS=2 run ./hidden
         expect 0 "$REUSED" 'modf: stored, 0.5' 'frexp: stored, 0.625' 'remquo: stored, 0.5' 'sincos: stored' 'copy: stored' \
             'by value: not stored, 7' 'through a pointer: not stored, 7'
