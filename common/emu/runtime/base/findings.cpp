@@ -222,8 +222,7 @@ void fail_if_mistaken() {
     if (settings().estimates) {
         note(
             "NOT A PASS: this run only estimates a profile. Where a grid was large, most blocks "
-            "did not "
-            "run, so results were not computed, and an error may come from that alone.");
+            "did not run, so results were not computed, and an error may come from that alone.");
         std::fflush(nullptr);
         exit_at_once(mistakes > 0 ? 1 : channel::kStatusOfEstimate);
     }

@@ -181,7 +181,7 @@ void observe_release(Region& region) {
     if (tools().all) tools().stream_races.before_release(region);
 }
 
-// The proof needs a hook at every access.
+// A record holds what the hooks have shown, so a build that lacks some gets none.
 bool observe_repeat(const Grid& grid) {
     Tools& own = tools();
     if (!settings().reuses_results || !sees_every_access || grid.is_for_debugger ||

@@ -12,9 +12,8 @@ namespace {
 
 constexpr std::size_t kMostRecords = 256;
 constexpr std::size_t kMostParts = 1024;
-// A launch with less work, or with less for its memory, is quicker to run than to compare.
+// A launch with less work is quicker to run than to compare.
 constexpr std::uint64_t kLeastWork = std::uint64_t{1} << 15U;
-constexpr std::uint64_t kMostBytesForWork = 16;
 // A record is first good for this many launches, and then for this many times more.
 constexpr std::uint64_t kLaunchesOfRecord = 32;
 
@@ -71,7 +70,7 @@ void Repeats::Record::add_part(Region* region) {
 }
 
 bool Repeats::Record::is_quicker_than_running() const {
-    return bytes / kMostBytesForWork <= work && parts.size() <= kMostParts;
+    return is_worth_snapshot(bytes, work) && parts.size() <= kMostParts;
 }
 
 bool Repeats::Record::may_be_reused() const {

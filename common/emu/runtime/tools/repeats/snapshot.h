@@ -5,6 +5,8 @@
 // compared and copied each time.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -13,6 +15,12 @@
 namespace cuda_emu {
 
 using Snapshot = std::shared_ptr<const std::string>;
+
+// Past this, a snapshot costs more time than it can save. `work` is in the units of sampling.
+inline bool is_worth_snapshot(std::size_t bytes, std::uint64_t work) {
+    constexpr std::uint64_t kMostBytesForWork = 16;
+    return bytes / kMostBytesForWork <= work;
+}
 
 bool is_equal(Region& region, const Snapshot& snapshot);
 // It is `likely` itself if that is not null, and still holds.

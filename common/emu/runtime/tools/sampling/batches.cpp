@@ -118,9 +118,8 @@ BlockBatch observe_batch(const Worker& worker) {
         if (Estimate::suits(*worker.grid)) return estimating_batch(own, *worker.grid);
         note_once(
             format("Kernel '%s' is not estimated, and runs whole, because its blocks may wait for "
-                   "each other. "
-                   "That is so if it is cooperative, or has atomicCAS, atomicExch or a loop on "
-                   "volatile or an atomic.",
+                   "each other. That is so if it is cooperative, or has atomicCAS, atomicExch or a "
+                   "loop on volatile or an atomic.",
                    worker.grid->name));
     }
     if (!own.samples) return batch_of_full_checks(own, worker);

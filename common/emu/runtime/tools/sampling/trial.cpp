@@ -40,7 +40,6 @@ bool cache_shared_read(const Worker& worker, const Access& access) {
 // The order of atomics would show in the result. And to put back memory that the host can reach
 // could undo a store of one of its threads.
 bool Trial::begin(const Checker& first, std::uint64_t work) {
-    constexpr std::uint64_t kMostBytesForWork = 16;
     if (first.races.has_conflicts()) return false;
     std::set<Region*> stored_to;
     for (const auto& footprint : first.footprints.used()) {
@@ -51,7 +50,7 @@ bool Trial::begin(const Checker& first, std::uint64_t work) {
     }
     std::size_t bytes = 0;
     for (const Region* region : stored_to) bytes += region->span.bytes;
-    if (bytes / kMostBytesForWork > work || bytes > spare_bytes() / 8) return false;
+    if (!is_worth_snapshot(bytes, work) || bytes > spare_bytes() / 8) return false;
 
     for (Region* region : stored_to) {
         outputs_.push_back({region, take_snapshot(*region, nullptr)});
