@@ -13,8 +13,8 @@ namespace {
 
 constexpr std::uint64_t kDefaultCount = starter::kEmulated ? 20003 : 1U << 25U;
 
-starter::Footprint footprint(std::uint64_t count) {
-    const std::uint64_t bytes = starter::saturating_product(count, sizeof(float));
+starter::Footprint footprint(const starter::Shape& size) {
+    const std::uint64_t bytes = starter::shape_bytes(size, sizeof(float));
     // On the host: ordinary input, pinned input, pinned output, and the staging buffers.
     return {bytes, starter::saturating_sum(starter::saturating_product(bytes, 3),
                                            async_copy::Stager::kMostPinnedBytes)};
@@ -93,7 +93,9 @@ void print_stages(Buffers& buffers, double overlapped_ms, starter::Report& repor
                                                           {"download", download_ms}}));
 }
 
-void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Report& report) {
+void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
+            starter::Report& report) {
+    const std::size_t count = size[0];
     Buffers buffers(count);
     const starter::Workload workload = starter::moving_bytes(
         buffers.in.bytes(), starter::link_gb_per_s(starter::LinkReader().read(device).best));
@@ -115,19 +117,8 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
 }  // namespace
 
 int main(int argc, char** argv) {
-    int index = 0;
-    std::optional<std::uint64_t> size;
-    const starter::Program program = {
-        "asyncCopy",
-        "Uploads data in three ways, then overlaps the copies with a kernel.",
-        {starter::size_option("size", "floats to copy (default 2^25, or less to fit)", size),
-         starter::device_option(index)}};
-
-    return starter::run_harness(argc, argv, program, [&](starter::Report& report) {
-        const starter::DeviceInfo device = starter::use_device(index, report);
-        lesson(
-            device,
-            starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint),
-            report);
-    });
+    return starter::run_lesson(
+        argc, argv,
+        {"asyncCopy", "Uploads data in three ways, then overlaps the copies with a kernel.", "N",
+         "floats to copy (default 2^25, or less to fit)", kDefaultCount, footprint, lesson});
 }

@@ -20,29 +20,18 @@ starter::Footprint footprint(const starter::Shape& shape) {
 template <typename Make>
 void run_steps(std::size_t m, std::size_t n, std::size_t k, Make make, double tolerance,
                starter::StepTable* table) {
-    std::vector<float> a(m * k);
-    std::vector<float> b(k * n);
-    std::vector<float> c(m * n);
-    for (std::size_t i = 0; i < a.size(); ++i) a[i] = make(1, i);
-    for (std::size_t i = 0; i < b.size(); ++i) b[i] = make(2, i);
+    const auto a = starter::generated(m * k, [&](std::size_t i) { return make(1, i); });
+    const auto b = starter::generated(k * n, [&](std::size_t i) { return make(2, i); });
     const starter::ProductCheck check(a, b, n);
-
-    starter::DeviceBuffer<float> device_a(a.size());
-    starter::DeviceBuffer<float> device_b(b.size());
-    starter::DeviceBuffer<float> device_c(c.size());
-    CUDA_CHECK(cudaMemcpy(device_a.data(), a.data(), device_a.bytes(), cudaMemcpyHostToDevice));
-    CUDA_CHECK(cudaMemcpy(device_b.data(), b.data(), device_b.bytes(), cudaMemcpyHostToDevice));
-    const matrix_mul::Product product = {
-        device_a.data(), device_b.data(), device_c.data(), m, n, k};
+    const starter::DeviceBuffer<float> device_a = starter::uploaded(a);
+    const starter::DeviceBuffer<float> device_b = starter::uploaded(b);
+    starter::StepOutput<float> c(m * n);
+    const matrix_mul::Product product = {device_a.data(), device_b.data(), c.data(), m, n, k};
 
     for (const matrix_mul::Step& step : matrix_mul::kSteps) {
-        starter::poison(device_c);
-        step.launch(product);
-        CUDA_CHECK(cudaMemcpy(c.data(), device_c.data(), device_c.bytes(), cudaMemcpyDeviceToHost));
-        check.verify(step.name, c, tolerance);
-        if (table != nullptr)
-            table->add(step.name,
-                       [&] { return starter::median_gpu_ms([&] { step.launch(product); }); });
+        c.run_checked(
+            step.name, table, [&] { step.launch(product); },
+            [&](const std::vector<float>& got) { check.verify(step.name, got, tolerance); });
     }
 }
 
@@ -69,20 +58,11 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
 }  // namespace
 
 int main(int argc, char** argv) {
-    int index = 0;
-    std::optional<starter::Shape> size;
-    const starter::Program program = {
-        "matrixMul",
-        "Multiplies two matrices in five ways, from the textbook loop to near the speed of cuBLAS.",
-        {starter::shape_option(
-             "MxNxK", "a square's side, or M x K times K x N (default 2048, or less to fit)", size),
-         starter::device_option(index)}};
-
-    return starter::run_harness(argc, argv, program, [&](starter::Report& report) {
-        const starter::DeviceInfo device = starter::use_device(index, report);
-        lesson(device,
-               starter::choose_shape(starter::available_room(device), size,
-                                     starter::Shape(3, kDefaultSide), footprint),
-               report);
-    });
+    return starter::run_lesson(
+        argc, argv,
+        {"matrixMul",
+         "Multiplies two matrices in five ways, from the textbook loop to near the speed of "
+         "cuBLAS.",
+         "MxNxK", "a square's side, or M x K times K x N (default 2048, or less to fit)",
+         kDefaultSide, footprint, lesson});
 }

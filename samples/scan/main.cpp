@@ -3,7 +3,6 @@
 #include <climits>
 
 #include <starter/lesson.h>
-#include <starter/parallel.h>
 
 #include "scan.h"
 
@@ -11,9 +10,9 @@ namespace {
 
 constexpr std::uint64_t kDefaultCount = starter::kEmulated ? 50003 : 1U << 26U;
 
-starter::Footprint footprint(std::uint64_t count) {
-    const std::uint64_t bytes = starter::saturating_product(count, 2 * sizeof(int));
-    return {starter::saturating_sum(bytes, scan::scratch_count(count) * sizeof(int)), bytes};
+starter::Footprint footprint(const starter::Shape& size) {
+    const std::uint64_t bytes = starter::shape_bytes(size, 2 * sizeof(int));
+    return {starter::saturating_sum(bytes, scan::scratch_count(size[0]) * sizeof(int)), bytes};
 }
 
 // From -255 to 255, so that the sums wander about 0, and odd, so that leaving one out shows.
@@ -35,17 +34,13 @@ void require_sums_to_fit(const std::vector<int>& values) {
     }
 }
 
-void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Report& report) {
+void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
+            starter::Report& report) {
+    const std::size_t count = size[0];
     report.print(starter::format("[Running sums of %zu integers]\n", count));
-    std::vector<int> values(count);
-    starter::in_parallel(count, [&](std::size_t start, std::size_t end) {
-        for (std::size_t i = start; i < end; ++i) values[i] = value_at(i);
-    });
+    std::vector<int> values = starter::generated(count, [](std::size_t i) { return value_at(i); });
     require_sums_to_fit(values);
-    starter::DeviceBuffer<int> in(count);
-    starter::DeviceBuffer<int> out(count);
-    starter::DeviceBuffer<int> scratch(scan::scratch_count(count));
-    CUDA_CHECK(cudaMemcpy(in.data(), values.data(), in.bytes(), cudaMemcpyHostToDevice));
+    const starter::DeviceBuffer<int> in = starter::uploaded(values);
 
     // Each element needs one read and one write, however many a step makes.
     starter::StepTable table(
@@ -53,37 +48,25 @@ void lesson(const starter::DeviceInfo& device, std::size_t count, starter::Repor
         starter::moving_bytes(2 * in.bytes(), starter::peak_memory_gb_per_s(device)),
         {starter::Counter::barriers, starter::Counter::global_requests, starter::Counter::sectors});
     std::vector<int> wanted(count);
-    const auto cpu_loop = [&] { scan::scan_on_cpu(values.data(), wanted.data(), count); };
-    cpu_loop();
-    table.add_reference("cpu", [&] { return starter::median_host_ms(cpu_loop); });
+    starter::run_reference(table, [&] { scan::scan_on_cpu(values.data(), wanted.data(), count); });
+    values = std::vector<int>();  // which makes room for the copy of the output
 
+    starter::StepOutput<int> out(count);
+    starter::DeviceBuffer<int> scratch(scan::scratch_count(count));
     for (const scan::Step& step : scan::kSteps) {
         const auto launch = [&] { step.launch({in.data(), out.data(), count, scratch.data()}); };
-        starter::poison(out);
         starter::poison(scratch);
-        launch();
-        CUDA_CHECK(cudaMemcpy(values.data(), out.data(), out.bytes(), cudaMemcpyDeviceToHost));
-        starter::verify(step.name, values.data(), count, [&](std::size_t i) { return wanted[i]; });
-        table.add(step.name, [&] { return starter::median_gpu_ms(launch); });
+        out.run(step.name, &table, launch, wanted);
     }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    int index = 0;
-    std::optional<std::uint64_t> size;
-    const starter::Program program = {
-        "scan",
-        "Computes running sums in five ways, from a CPU loop to nearly the speed of a copy.",
-        {starter::size_option("size", "32-bit integers to scan (default 2^26, or less to fit)",
-                              size),
-         starter::device_option(index)}};
-
-    return starter::run_harness(argc, argv, program, [&](starter::Report& report) {
-        const starter::DeviceInfo device = starter::use_device(index, report);
-        const std::uint64_t count =
-            starter::choose_size(starter::available_room(device), size, kDefaultCount, footprint);
-        lesson(device, count, report);
-    });
+    return starter::run_lesson(
+        argc, argv,
+        {"scan",
+         "Computes running sums in five ways, from a CPU loop to nearly the speed of a copy.", "N",
+         "32-bit integers to scan (default 2^26, or less to fit)", kDefaultCount, footprint,
+         lesson});
 }

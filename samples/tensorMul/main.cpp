@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include <starter/lesson.h>
-#include <starter/parallel.h>
 #include <starter/products.h>
 
 #include "tensorMul.h"
@@ -13,16 +12,14 @@ namespace {
 
 constexpr std::uint64_t kDefaultSide = starter::kEmulated ? 100 : 4096;
 
-starter::Shape padded_shape(starter::Shape shape) {
-    // No memory holds the sides that could overflow, so their padding does not matter.
-    for (std::uint64_t& side : shape)
-        side = std::max<std::uint64_t>(side, tensor_mul::padded_side(side));
-    return shape;
-}
-
 starter::Footprint footprint(const starter::Shape& shape) {
-    return {starter::saturating_sum(starter::product_bytes(shape, sizeof(half)),
-                                    starter::product_bytes(padded_shape(shape), sizeof(half))),
+    std::uint64_t device_bytes = starter::product_bytes(shape, sizeof(half));
+    if (*std::max_element(shape.begin(), shape.end()) <= tensor_mul::kLongestSide) {
+        const tensor_mul::Step& most_particular = *tensor_mul::kSteps.begin();
+        const std::size_t padding = padding_count(most_particular, shape[0], shape[1], shape[2]);
+        device_bytes = starter::saturating_sum(device_bytes, padding * sizeof(half));
+    }
+    return {device_bytes,
             starter::saturating_sum(starter::product_bytes(shape, sizeof(half) + sizeof(float)),
                                     starter::ProductCheck::host_bytes(shape))};
 }
@@ -35,71 +32,55 @@ std::optional<double> peak_tflop_per_s(const starter::DeviceInfo& device) {
     return peak > 0 ? std::optional(peak) : std::nullopt;
 }
 
-struct Matrices {
-    explicit Matrices(const starter::Shape& shape)
-        : a(shape[0] * shape[2]),
-          b(shape[2] * shape[1]),
-          c(shape[0] * shape[1]),
-          product{a.data(),
-                  b.data(),
-                  c.data(),
-                  static_cast<unsigned>(shape[0]),
-                  static_cast<unsigned>(shape[1]),
-                  static_cast<unsigned>(shape[2])} {}
+std::vector<float> as_floats(const std::vector<half>& halves) {
+    return starter::generated(halves.size(),
+                              [&](std::size_t i) { return __half2float(halves[i]); });
+}
 
-    starter::DeviceBuffer<half> a;
-    starter::DeviceBuffer<half> b;
-    starter::DeviceBuffer<half> c;
-    tensor_mul::Product product;
-};
-
-// Fills a matrix with make(i), and returns the values as they were rounded to 16 bits.
+// make(0) to make(count - 1), rounded to 16 bits.
 template <typename Make>
-std::vector<float> fill(starter::DeviceBuffer<half>& matrix, const Make& make) {
-    std::vector<half> halves(matrix.size());
-    std::vector<float> values(matrix.size());
-    starter::in_parallel(values.size(), [&](std::size_t start, std::size_t end) {
-        for (std::size_t i = start; i < end; ++i) {
-            halves[i] = __float2half(make(i));
-            values[i] = __half2float(halves[i]);
-        }
-    });
-    CUDA_CHECK(cudaMemcpy(matrix.data(), halves.data(), matrix.bytes(), cudaMemcpyHostToDevice));
-    return values;
+std::vector<half> halves_of(std::size_t count, const Make& make) {
+    return starter::generated(count, [&](std::size_t i) { return __float2half(make(i)); });
 }
 
 // Verifies every step that can run, and times it too if there is a table.
-void run_steps(Matrices& matrices, Matrices& padded, const starter::ProductCheck& check,
+void run_steps(const starter::Shape& shape, const std::vector<half>& a, const std::vector<half>& b,
                double tolerance, starter::StepTable* table) {
-    std::vector<half> halves(matrices.c.size());
-    std::vector<float> c(halves.size());
+    const auto m = static_cast<unsigned>(shape[0]);
+    const auto n = static_cast<unsigned>(shape[1]);
+    const auto k = static_cast<unsigned>(shape[2]);
+    const starter::ProductCheck check(as_floats(a), as_floats(b), n);
+    starter::DeviceBuffer<half> device_a = starter::uploaded(a);
+    starter::DeviceBuffer<half> device_b = starter::uploaded(b);
+    starter::StepOutput<half> c(std::size_t{m} * n);
+    const tensor_mul::Product product = {device_a.data(), device_b.data(), c.data(), m, n, k};
+
     for (const tensor_mul::Step& step : tensor_mul::kSteps) {
         if (const char* reason = step.why_not()) {
             if (table != nullptr) table->add_skipped(step.name, reason);
             continue;
         }
-        const auto launch = [&] { tensor_mul::multiply(step, matrices.product, padded.product); };
-        for (auto* output : {&matrices.c, &padded.a, &padded.b, &padded.c})
-            starter::poison(*output);
-        launch();
-        CUDA_CHECK(cudaMemcpy(halves.data(), matrices.c.data(), matrices.c.bytes(),
-                              cudaMemcpyDeviceToHost));
-        starter::in_parallel(c.size(), [&](std::size_t start, std::size_t end) {
-            for (std::size_t i = start; i < end; ++i) c[i] = __half2float(halves[i]);
-        });
-        check.verify(step.name, c, tolerance);
-        if (table != nullptr) table->add(step.name, [&] { return starter::median_gpu_ms(launch); });
+        starter::DeviceBuffer<half> padding(padding_count(step, m, n, k));
+        starter::poison(padding);
+        c.run_checked(
+            step.name, table, [&] { multiply(step, product, padding.data()); },
+            [&](const std::vector<half>& got) {
+                check.verify(step.name, as_floats(got), tolerance);
+            });
     }
 }
 
 void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
             starter::Report& report) {
+    if (*std::max_element(shape.begin(), shape.end()) > tensor_mul::kLongestSide)
+        throw starter::Failure("a side can be at most " + std::to_string(tensor_mul::kLongestSide));
+    // The first step asks the least of a GPU, and with no step there is nothing to pass.
+    if (const char* reason = tensor_mul::kSteps.begin()->why_not()) throw starter::Skip(reason);
+    const std::size_t m = shape[0];
     const std::size_t n = shape[1];
     const std::size_t k = shape[2];
-    report.print(starter::format("[Product of %zu x %zu and %zu x %zu 16-bit floats]\n",
-                                 static_cast<std::size_t>(shape[0]), k, k, n));
-    Matrices matrices(shape);
-    Matrices padded(padded_shape(shape));
+    report.print(
+        starter::format("[Product of %zu x %zu and %zu x %zu 16-bit floats]\n", m, k, k, n));
 
     // 16 bits hold whole numbers exactly up to 2048. To stay below that, a long row of a keeps only
     // about 8192 of its elements, at random, and those at its ends, where mistakes are likeliest.
@@ -108,8 +89,7 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
         return is_kept ? starter::random_whole(1, i) : 0;
     };
     const auto whole_b = [](std::size_t i) { return starter::random_whole(2, i); };
-    run_steps(matrices, padded, {fill(matrices.a, whole_a), fill(matrices.b, whole_b), n}, 0,
-              nullptr);
+    run_steps(shape, halves_of(m * k, whole_a), halves_of(k * n, whole_b), 0, nullptr);
 
     // An element is about sqrt(k) in size. Tensor cores cut its sum off after 24 bits, every 16
     // terms, and then it is rounded to 11. The errors of a row's n elements mostly cancel.
@@ -122,34 +102,19 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
     const auto random_b = [](std::size_t i) {
         return starter::random_float(2, starter::random_bits(5, i));
     };
-    const starter::ProductCheck check(fill(matrices.a, random_a), fill(matrices.b, random_b), n);
     starter::StepTable table(
         report, device, starter::multiplying(shape, sizeof(half), peak_tflop_per_s(device)),
         {starter::Counter::sectors, starter::Counter::global_requests, starter::Counter::barriers});
-    run_steps(matrices, padded, check, tolerance, &table);
+    run_steps(shape, halves_of(m * k, random_a), halves_of(k * n, random_b), tolerance, &table);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    int index = 0;
-    std::optional<starter::Shape> size;
-    const starter::Program program = {
-        "tensorMul",
-        "Multiplies two matrices of 16-bit floats on tensor cores, up to the speed of cuBLAS.",
-        {starter::shape_option(
-             "MxNxK", "a square's side, or M x K times K x N (default 4096, or less to fit)", size),
-         starter::device_option(index)}};
-
-    return starter::run_harness(argc, argv, program, [&](starter::Report& report) {
-        const starter::DeviceInfo device = starter::use_device(index, report);
-        const starter::Shape shape = starter::choose_shape(
-            starter::available_room(device), size, starter::Shape(3, kDefaultSide), footprint);
-        if (*std::max_element(shape.begin(), shape.end()) > tensor_mul::kLongestSide)
-            throw starter::Failure("a side can be at most " +
-                                   std::to_string(tensor_mul::kLongestSide));
-        // The first step asks the least of a GPU, and with no step there is nothing to pass.
-        if (const char* reason = tensor_mul::kSteps.begin()->why_not()) throw starter::Skip(reason);
-        lesson(device, shape, report);
-    });
+    return starter::run_lesson(
+        argc, argv,
+        {"tensorMul",
+         "Multiplies two matrices of 16-bit floats on tensor cores, up to the speed of cuBLAS.",
+         "MxNxK", "a square's side, or M x K times K x N (default 4096, or less to fit)",
+         kDefaultSide, footprint, lesson});
 }

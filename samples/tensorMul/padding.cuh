@@ -1,5 +1,5 @@
-// Tensor cores are particular about sizes. A product that does not suit a step is copied into
-// larger matrices, with zeros around it, which add nothing to a sum.
+// Tensor cores are particular about sizes. A matrix that does not suit a step is copied into a
+// larger one, with zeros around it, which add nothing to a sum.
 #pragma once
 
 #include <starter/cuda_check.h>
@@ -9,17 +9,48 @@
 
 namespace tensor_mul {
 
-inline bool has_whole_tiles(const Product& p) {
-    return p.m % 16 == 0 && p.n % 16 == 0 && p.k % 16 == 0;
-}
+constexpr Multiples kWholeFragments = {16, 16};
 
-// Whether every row starts at a multiple of 16 bytes, as wide loads and bulk copies demand.
-inline bool has_aligned_rows(const Product& p) { return p.n % 8 == 0 && p.k % 8 == 0; }
+// Every row then starts at a multiple of 16 bytes, as wide loads and bulk copies demand.
+constexpr Multiples kAlignedRows = {1, 8};
 
 struct Sides {
     unsigned rows;
     unsigned columns;
 };
+
+// One of the three matrices: its sides as they are, and as a step needs them.
+struct Padding {
+    Sides given;
+    Sides padded;
+
+    bool is_needed() const { return padded.rows != given.rows || padded.columns != given.columns; }
+
+    // Of its copy, rounded up so that the next one starts at a multiple of 256 bytes.
+    size_t count() const {
+        return is_needed() ? starter::ceil_div(size_t{padded.rows} * padded.columns, 128) * 128 : 0;
+    }
+};
+
+struct Paddings {
+    Padding a;
+    Padding b;
+    Padding c;
+};
+
+// A side that has to grow becomes a multiple of 16, which makes rows of whole sectors.
+inline unsigned padded_side(unsigned side, unsigned multiple) {
+    return side % multiple == 0 ? side : (side + 15) / 16 * 16;
+}
+
+inline Paddings paddings_of(Multiples needs, unsigned m, unsigned n, unsigned k) {
+    const unsigned padded_m = padded_side(m, needs.m);
+    const unsigned padded_n = padded_side(n, needs.n_and_k);
+    const unsigned padded_k = padded_side(k, needs.n_and_k);
+    return {{{m, k}, {padded_m, padded_k}},
+            {{k, n}, {padded_k, padded_n}},
+            {{m, n}, {padded_m, padded_n}}};
+}
 
 constexpr unsigned kResizeThreads = 128;
 constexpr unsigned kResizeEach = 12;  // elements for each thread

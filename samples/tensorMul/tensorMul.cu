@@ -64,18 +64,30 @@ inline void launch(const Product& p) {
 }  // namespace direct
 
 const std::initializer_list<Step> kSteps = {
-    {"direct", why_no_wmma, has_whole_tiles, direct::launch},
-    {"shared_tiles", why_no_wmma, has_aligned_rows, shared_tiles::launch},
-    {"pipeline", why_no_wmma, has_aligned_rows, pipeline::launch},
-    {"wgmma", why_no_wgmma, has_aligned_rows, IF_BUILT(warpgroups::launch)},
-    {"loader", why_no_wgmma, has_aligned_rows, IF_BUILT(loader::launch)}};
+    {"direct", why_no_wmma, kWholeFragments, direct::launch},
+    {"shared_tiles", why_no_wmma, kAlignedRows, shared_tiles::launch},
+    {"pipeline", why_no_wmma, kAlignedRows, pipeline::launch},
+    {"wgmma", why_no_wgmma, kAlignedRows, IF_BUILT(warpgroups::launch)},
+    {"loader", why_no_wgmma, kAlignedRows, IF_BUILT(loader::launch)}};
 
-void multiply(const Step& step, const Product& product, const Product& padded) {
-    if (step.suits(product)) return step.launch(product);
-    resize(product.a, {product.m, product.k}, padded.a, {padded.m, padded.k});
-    resize(product.b, {product.k, product.n}, padded.b, {padded.k, padded.n});
+size_t padding_count(const Step& step, size_t m, size_t n, size_t k) {
+    const auto [a, b, c] = paddings_of(step.needs, static_cast<unsigned>(m),
+                                       static_cast<unsigned>(n), static_cast<unsigned>(k));
+    return a.count() + b.count() + c.count();
+}
+
+void multiply(const Step& step, const Product& product, half* padding) {
+    const auto [a, b, c] = paddings_of(step.needs, product.m, product.n, product.k);
+    const Product padded = {a.is_needed() ? padding : product.a,
+                            b.is_needed() ? padding + a.count() : product.b,
+                            c.is_needed() ? padding + a.count() + b.count() : product.c,
+                            c.padded.rows,
+                            c.padded.columns,
+                            a.padded.columns};
+    if (a.is_needed()) resize(product.a, a.given, padded.a, a.padded);
+    if (b.is_needed()) resize(product.b, b.given, padded.b, b.padded);
     step.launch(padded);
-    resize(padded.c, {padded.m, padded.n}, product.c, {product.m, product.n});
+    if (c.is_needed()) resize(padded.c, c.padded, product.c, c.given);
 }
 
 }  // namespace tensor_mul

@@ -21,19 +21,27 @@ struct Product {
     unsigned k;
 };
 
+// What a step needs the sides to be multiples of.
+struct Multiples {
+    unsigned m;
+    unsigned n_and_k;
+};
+
 struct Step {
     const char* name;
     const char* (*why_not)();  // why it cannot run on the current device, or null if it can
-    bool (*suits)(const Product& product);
-    void (*launch)(const Product& product);  // for a product that suits it
+    Multiples needs;
+    void (*launch)(const Product& product);  // for a product with such sides
 };
 
 extern const std::initializer_list<Step> kSteps;  // in the order of the lesson
 
-constexpr std::size_t padded_side(std::size_t side) { return (side + 15) / 16 * 16; }
+// The elements of the padded copies that the step needs for a product, which is 0 if its sides
+// suit.
+std::size_t padding_count(const Step& step, std::size_t m, std::size_t n, std::size_t k);
 
-// Computes any product, and returns before it has finished. One that does not suit the step goes by
-// way of the matrices of `padded`, which has the padded_side of each of its sides.
-void multiply(const Step& step, const Product& product, const Product& padded);
+// Computes any product, and returns before it has finished. `padding` is device memory with room
+// for the padding_count.
+void multiply(const Step& step, const Product& product, half* padding);
 
 }  // namespace tensor_mul

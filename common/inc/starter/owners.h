@@ -61,7 +61,7 @@ using PinnedBuffer = Buffer<T, PinnedMemory>;
 // kernel that writes nothing.
 template <typename T>
 void poison(DeviceBuffer<T>& buffer) {
-    STARTER_CHECK(cudaMemset(buffer.data(), 0xFF, buffer.bytes()));
+    if (buffer.size() > 0) STARTER_CHECK(cudaMemset(buffer.data(), 0xFF, buffer.bytes()));
 }
 
 // Stream and Event convert to their handles, so they go straight into CUDA calls and launches.

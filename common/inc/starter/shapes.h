@@ -17,7 +17,13 @@ using Shape = std::vector<std::uint64_t>;
 // `dimensions` sizes with an x between them, or one that stands for them all.
 std::optional<Shape> parse_shape(const std::string& text, std::size_t dimensions);
 
-// `form` is such as "RxC", and gives the number of dimensions.
+// Of a form such as "RxC", or "N" for a plain count.
+std::size_t count_dimensions(const std::string& form);
+
+// The product of the sides and of `bytes_each`, which stops at UINT64_MAX.
+std::uint64_t shape_bytes(const Shape& shape, std::uint64_t bytes_each);
+
+// --size, written in that form.
 Option shape_option(const std::string& form, std::string help, std::optional<Shape>& target);
 
 // As choose_size, with a default whose sides are all equal.

@@ -18,6 +18,6 @@ load ../../../tests/helpers
 }
 
 @test "sums that overflow are refused" {
-    EDITED=main.cpp with_edit scan 's/values\[i\] = value_at(i)/values[i] = value_at(i) * 0 + 65536/'
+    EDITED=main.cpp with_edit scan 's/return value_at(i)/& * 0 + 65536/'
     expect 2 'the sum of the first 32768 values does not fit in 32 bits'
 }

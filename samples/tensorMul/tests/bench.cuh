@@ -11,18 +11,13 @@ inline Duel duel(const Blas& blas, const tensor_mul::Step& step, unsigned side) 
     starter::DeviceBuffer<half> a = filled<half>(count, RandomFloat{1});
     starter::DeviceBuffer<half> b = filled<half>(count, RandomFloat{2});
     starter::DeviceBuffer<half> c(count);
-    const auto wider = static_cast<unsigned>(tensor_mul::padded_side(side));
-    const std::size_t padded_count = std::size_t{wider} * wider;
-    starter::DeviceBuffer<half> room(3 * padded_count);
+    starter::DeviceBuffer<half> padding(padding_count(step, side, side, side));
     const tensor_mul::Product product = {a.data(), b.data(), c.data(), side, side, side};
-    const tensor_mul::Product padded = {
-        room.data(), room.data() + padded_count, room.data() + 2 * padded_count, wider, wider,
-        wider};
     // The largest elements are about 2 sqrt(side), and two roundings may differ in their last bit.
     const double length = side;
     return kernel_duel(
         c, 2.5 * std::sqrt(length) / 1024, 2 * length * length * length / 1e12,
-        [&] { tensor_mul::multiply(step, product, padded); },
+        [&] { tensor_mul::multiply(step, product, padding.data()); },
         [&] { blas.multiply(static_cast<int>(side), a.data(), b.data(), c.data()); });
 }
 

@@ -22,13 +22,25 @@ STARTER_INLINE std::optional<Shape> parse_shape(const std::string& text, std::si
     return shape.size() == dimensions ? std::optional(shape) : std::nullopt;
 }
 
+STARTER_INLINE std::size_t count_dimensions(const std::string& form) {
+    return split(form, 'x').size();
+}
+
+STARTER_INLINE std::uint64_t shape_bytes(const Shape& shape, std::uint64_t bytes_each) {
+    std::uint64_t bytes = bytes_each;
+    for (const std::uint64_t side : shape) bytes = saturating_product(bytes, side);
+    return bytes;
+}
+
 STARTER_INLINE Option shape_option(const std::string& form, std::string help,
                                    std::optional<Shape>& target) {
-    const std::size_t dimensions = split(form, 'x').size();
+    const std::size_t dimensions = count_dimensions(form);
+    const std::string numbers =
+        dimensions == 1 ? "a whole number" : "N or " + form + ", in whole numbers";
     return value_option(
-        "size", "N|" + form, std::move(help),
-        "N or " + form + ", in whole numbers from 1 that may end in K, M, G, KiB, MiB or GiB",
-        target, [dimensions](const std::string& text) { return parse_shape(text, dimensions); });
+        "size", dimensions == 1 ? form : "N|" + form, std::move(help),
+        numbers + " from 1 to 2^64 - 1, which may end in K, M, G, KiB, MiB or GiB", target,
+        [dimensions](const std::string& text) { return parse_shape(text, dimensions); });
 }
 
 inline std::string shape_text(const Shape& shape) {
@@ -44,10 +56,10 @@ STARTER_INLINE Shape choose_shape(const Room& room, const std::optional<Shape>& 
     const auto need_of_side = [&](std::uint64_t side) { return need(even(side)); };
     if (!requested)
         return even(choose_size(room, std::nullopt, default_shape.front(), need_of_side));
+    if (requested->size() == 1) require_fit(room, requested->front(), need_of_side);
     if (room.holds(need(*requested))) return *requested;
     throw Failure("a size of " + shape_text(*requested) + " " +
-                  describe_shortage(room, need(*requested)) +
-                  ". The largest square size that would fit is " +
+                  describe_shortage(room, need(*requested)) + ". A square size that would fit is " +
                   std::to_string(largest_fit(room, UINT32_MAX, need_of_side)) + ".");
 }
 
