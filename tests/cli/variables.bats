@@ -118,10 +118,13 @@ fails() {
     done
 }
 
-@test "more shared memory than a GeForce card has gets a note" {
+@test "more shared memory than a GeForce card has gets a note, unless the program asked what there is" {
     run "$BATS_FILE_TMPDIR/static_shared-g++" $((99 * 1024 - 399))
     expect 0 "note: cudaFuncSetAttribute at static_shared.cu:$(grep -n '<asks>' static_shared.cu | cut -d: -f1)" GeForce cudaSuccess
     run "$BATS_FILE_TMPDIR/static_shared-g++" $((99 * 1024 - 400))
+    expect 0 cudaSuccess
+    refute GeForce
+    run "$BATS_FILE_TMPDIR/static_shared-g++" $((200 * 1024)) asks
     expect 0 cudaSuccess
     refute GeForce
 }

@@ -9,6 +9,7 @@
 #include "../tools/checks/managed_memory.h"
 #include "call.h"
 #include "hints.h"
+#include "launch.h"
 
 using namespace cuda_emu;
 
@@ -174,6 +175,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
         const std::optional<int> found = find_attribute(attribute);
         require(value != nullptr && found);
         if (attribute == cudaDevAttrConcurrentManagedAccess) trust_with_managed_memory();
+        if (attribute == cudaDevAttrMaxSharedMemoryPerBlockOptin) trust_with_shared_memory();
         *value = attribute == cudaDevAttrPciDeviceId ? device : found.value_or(0);
     });
 }

@@ -24,6 +24,10 @@ struct Kernels {
     std::map<std::pair<const void*, int>, Wishes> wishes;
 };
 
+struct SharedLimit {
+    bool was_asked_for = false;
+};
+
 constexpr std::size_t kSharedUnit = 128;
 constexpr std::size_t kMostSharedOfGeForce = std::size_t{99} << 10U;
 
@@ -46,13 +50,13 @@ std::size_t dynamic_room(const void* kernel) {
 }
 
 void doubt_if_too_much_for_common_cards(std::size_t shared_bytes) {
-    if (shared_bytes <= kMostSharedOfGeForce) return;
+    if (shared_bytes <= kMostSharedOfGeForce || singleton<SharedLimit>().was_asked_for) return;
     const std::string line = current_line();
     report_doubt(kBadLaunch, line,
                  format("cudaFuncSetAttribute at %s lets a block have %zu bytes of shared memory. "
                         "An H100 has that much, but GeForce cards have 99 KiB or less, and refuse "
-                        "it. To run there too, ask for no more than the device's "
-                        "sharedMemPerBlockOptin.",
+                        "it. To run there too, ask for no more than cudaDeviceGetAttribute gives "
+                        "for cudaDevAttrMaxSharedMemoryPerBlockOptin.",
                         line.c_str(), shared_bytes));
 }
 
@@ -101,6 +105,8 @@ Function cuda_emu::function_at(const void* kernel) {
     const auto found = functions.find(kernel);
     return found != functions.end() ? found->second : Function();
 }
+
+void cuda_emu::trust_with_shared_memory() { singleton<SharedLimit>().was_asked_for = true; }
 
 bool cuda_emu::has_opted_in(const void* kernel, int device) {
     return wishes_for(kernel, device).most_dynamic_bytes >= 0;

@@ -25,6 +25,8 @@ void forget_kernels_in(const Span& library);
 // Of dynamic shared memory, as far as cudaFuncSetAttribute has allowed it.
 std::size_t most_dynamic_bytes(const void* kernel, int device);
 bool has_opted_in(const void* kernel, int device);
+// A program that has asked how much a block may have is trusted to heed that.
+void trust_with_shared_memory();
 // Of the __shared__ variables that its source shows.
 std::size_t static_shared_bytes(const void* kernel);
 
