@@ -6,13 +6,13 @@
 
 namespace histogram {
 
-constexpr unsigned kBlockThreads = 512;
+constexpr unsigned kBlockThreads = 1024;
 
 // Each block has to clear its bins and add them to the result, so there are only as many as keep
 // the GPU full, and none with next to nothing to do.
 inline unsigned count_blocks(size_t size) {
-    constexpr unsigned kForEachMultiprocessor = 4;
-    constexpr size_t kFewestBytes = 16384;
+    constexpr unsigned kForEachMultiprocessor = 2;
+    constexpr size_t kFewestBytes = 32768;
     constexpr size_t kMostBytes = size_t{1} << 31U;  // so that a block can count in 32 bits
     size_t bytes =
         starter::ceil_div(size, kForEachMultiprocessor * starter::count_multiprocessors());

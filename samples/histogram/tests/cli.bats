@@ -1,7 +1,7 @@
 # What is particular to histogram. `make check` runs this.
 load ../../../tests/helpers
 
-@test "histogram is right at awkward sizes" { right_for histogram 1 15 257 16383 16384 16385 98317; }
+@test "histogram is right at awkward sizes" { right_for histogram 1 15 257 32767 32768 32769 98317; }
 
 @test "each step removes what held up the one before" {
     run "$EMULATED/histogram"
@@ -13,7 +13,7 @@ load ../../../tests/helpers
 
 @test "a step that loses the last bytes, or keeps old counts, fails under its name" {
     EDITED=count_wide.cuh with_edit histogram 's/i < size; i += threads/i + 1 < size; i += threads/'
-    expect 2 'wide: 1 of 256 values are wrong' 'got 50002, wanted 50003'
+    expect 2 'wide: 1 of 256 values are wrong' 'got 66002, wanted 66003'
     EDITED=step4_columns.cuh with_edit histogram '/cudaMemsetAsync/d'
     expect 2 'columns: 256 of 256 values are wrong'
 }
