@@ -104,7 +104,7 @@ check-quick:
 files = $(shell cd .. && find $(1) -type f \( $(2) \) | sort)
 code := $(call files,common samples tests,-name '*.h' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.cu' -o -name '*.c')
 scripts := $(call files,.ci common samples tests,-name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name cuda-new -o -name slurm-hook -o -path '.ci/*')
-python := $(call files,common tests,-name '*.py' -o -name cuda-fleet)
+python := $(call files,common samples tests,-name '*.py' -o -name cuda-fleet)
 
 # clang-tidy reaches headers through the files that include them, and reads CUDA with the emulator's
 # headers. The files that need NVIDIA's libraries get the toolkit's, as editors do.

@@ -117,8 +117,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"asyncCopy", "Uploads data in three ways, then overlaps the copies with a kernel.", "N",
-         "floats to copy (default 2^25, or less to fit)", kDefaultCount, footprint, lesson});
+    const starter::Lesson about = {
+        "asyncCopy",
+        "Uploads data in three ways, then overlaps the copies with a kernel.",
+        "N",
+        "floats to copy (default 2^25, or less to fit)",
+        {kDefaultCount},
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

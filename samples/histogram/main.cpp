@@ -10,7 +10,7 @@ using histogram::Byte;
 using histogram::Count;
 using histogram::kBins;
 
-constexpr std::uint64_t kDefaultSize = starter::kEmulated ? 50003 : 1U << 28U;
+constexpr std::uint64_t kDefaultSize = starter::kEmulated ? 66003 : 1U << 28U;
 
 starter::Footprint footprint(const starter::Shape& size) {
     return {starter::saturating_sum(size[0], kBins * sizeof(Count)), size[0]};
@@ -57,9 +57,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"histogram",
-         "Counts how often each byte occurs in five ways, from a CPU loop to the speed of memory.",
-         "N", "bytes to count (default 2^28, or less to fit)", kDefaultSize, footprint, lesson});
+    const starter::Lesson about = {
+        "histogram",
+        "Counts how often each byte occurs in five ways, from a CPU loop to the speed of memory.",
+        "N",
+        "bytes to count (default 2^28, or less to fit)",
+        {kDefaultSize},
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

@@ -58,11 +58,14 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"matrixMul",
-         "Multiplies two matrices in five ways, from the textbook loop to near the speed of "
-         "cuBLAS.",
-         "MxNxK", "a square's side, or M x K times K x N (default 2048, or less to fit)",
-         kDefaultSide, footprint, lesson});
+    const starter::Lesson about = {
+        "matrixMul",
+        "Multiplies two matrices in five ways, from the textbook loop to near the speed of "
+        "cuBLAS.",
+        "MxNxK",
+        "a square's side, or M x K times K x N (default 2048, or less to fit)",
+        starter::Shape(3, kDefaultSide),
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

@@ -53,8 +53,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"reduction", "Sums an array in five ways, from a CPU loop to the speed of memory.", "N",
-         "floats to add (default 2^26, or less to fit)", kDefaultCount, footprint, lesson});
+    const starter::Lesson about = {
+        "reduction",
+        "Sums an array in five ways, from a CPU loop to the speed of memory.",
+        "N",
+        "floats to add (default 2^26, or less to fit)",
+        {kDefaultCount},
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

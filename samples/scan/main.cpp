@@ -63,10 +63,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"scan",
-         "Computes running sums in five ways, from a CPU loop to nearly the speed of a copy.", "N",
-         "32-bit integers to scan (default 2^26, or less to fit)", kDefaultCount, footprint,
-         lesson});
+    const starter::Lesson about = {
+        "scan",
+        "Computes running sums in five ways, from a CPU loop to nearly the speed of a copy.",
+        "N",
+        "32-bit integers to scan (default 2^26, or less to fit)",
+        {kDefaultCount},
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

@@ -111,10 +111,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& shape,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"tensorMul",
-         "Multiplies two matrices of 16-bit floats on tensor cores, up to the speed of cuBLAS.",
-         "MxNxK", "a square's side, or M x K times K x N (default 4096, or less to fit)",
-         kDefaultSide, footprint, lesson});
+    const starter::Lesson about = {
+        "tensorMul",
+        "Multiplies two matrices of 16-bit floats on tensor cores, up to the speed of cuBLAS.",
+        "MxNxK",
+        "a square's side, or M x K times K x N (default 4096, or less to fit)",
+        starter::Shape(3, kDefaultSide),
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

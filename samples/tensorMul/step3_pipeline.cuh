@@ -5,6 +5,7 @@
 
 #include <cuda_pipeline_primitives.h>
 #include <starter/cuda_check.h>
+#include <starter/multiprocessors.h>
 
 #include "warp_tiles.cuh"
 
@@ -63,11 +64,8 @@ void launch_stages(const Product& p) {
 
 // Some GPUs, such as a T4, have no room for a third slice.
 inline void launch(const Product& p) {
-    int device = 0;
-    int room = 0;
-    CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    if (room >= int{3 * sizeof(Slice)}) {
+    const size_t room = starter::current_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    if (room >= 3 * sizeof(Slice)) {
         launch_stages<3>(p);
     } else {
         launch_stages<2>(p);

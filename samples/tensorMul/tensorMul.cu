@@ -11,13 +11,14 @@
 #include "padding.cuh"
 #include "step2_shared_tiles.cuh"
 #include "step3_pipeline.cuh"
+#include "step4_mma_sync.cuh"
 #include "support.cuh"
 #include "tensorMul.h"
 #include "tiles.cuh"
 
 #ifdef TENSOR_MUL_BUILDS_WGMMA
-#include "step4_wgmma.cuh"
-#include "step5_loader.cuh"
+#include "step5_wgmma.cuh"
+#include "step6_loader.cuh"
 #define IF_BUILT(launch) launch
 #else
 #define IF_BUILT(launch) nullptr
@@ -67,6 +68,7 @@ const std::initializer_list<Step> kSteps = {
     {"direct", why_no_wmma, kWholeFragments, direct::launch},
     {"shared_tiles", why_no_wmma, kAlignedRows, shared_tiles::launch},
     {"pipeline", why_no_wmma, kAlignedRows, pipeline::launch},
+    {"mma_sync", why_no_mma, kAlignedRows, mma::launch},
     {"wgmma", why_no_wgmma, kAlignedRows, IF_BUILT(warpgroups::launch)},
     {"loader", why_no_wgmma, kAlignedRows, IF_BUILT(loader::launch)}};
 

@@ -41,10 +41,13 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
 }  // namespace
 
 int main(int argc, char** argv) {
-    return starter::run_lesson(
-        argc, argv,
-        {"transpose",
-         "Transposes a matrix in four ways, from the obvious one to the speed of a copy.", "RxC",
-         "a square's side, or rows and columns (default 8192, or less to fit)", kDefaultSide,
-         footprint, lesson});
+    const starter::Lesson about = {
+        "transpose",
+        "Transposes a matrix in four ways, from the obvious one to the speed of a copy.",
+        "RxC",
+        "a square's side, or rows and columns (default 8192, or less to fit)",
+        {kDefaultSide, kDefaultSide},
+        footprint,
+        lesson};
+    return starter::run_lesson(argc, argv, about);
 }

@@ -17,6 +17,8 @@ override LDLIBS += $(if $(emulated),,-lcublas)
 .PHONY: bench
 bench: all
 	$(Q)CUDA_EMU_CHECK=basic CUDA_EMU_REPEATS=run $(program) $(if $(emulated),,--samples=$(out) --chart=$(out)/bench.svg) $(ARGS)
+	@for script in $(if $(emulated),,$(wildcard $(benched:=/tests/bench.py))); do \
+	    if command -v python3 >/dev/null; then python3 $$script $(out) || exit; else echo "$$script was not run: it needs python3."; fi; done
 	@cd ../.. && $(if $(emulated),sh tests/bench/patterns.sh && sh tests/bench/checks.sh,true)
 	@cd ../.. && sh tests/bench/builds.sh $(or $(if $(filter 1,$(forced_emu))$(filter $(found_nvcc),$(emulator_nvcc)),,$(found_nvcc)),'') \
 	    '$(if $(emulated),,$(firstword $(sms)))' $(first_samples)

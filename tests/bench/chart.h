@@ -41,7 +41,7 @@ inline std::string chart_svg(std::vector<Score> scores, const std::string& devic
     return svg::document(
         780, y + 30,
         svg::text(20, 26, "start",
-                  "Each lesson's last step against NVIDIA's library, on " + device_name,
+                  "The lessons' last steps against CUB and cuBLAS, on " + device_name,
                   "font-size='16' font-weight='bold'") +
             bars +
             svg::line(kLeft + library_width, 54, kLeft + library_width, y,

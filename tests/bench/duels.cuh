@@ -5,6 +5,7 @@
 
 #include <helper_cuda.h>
 #include <starter/cuda_check.h>
+#include <starter/lesson_steps.h>
 
 #include "programs.h"
 #include "scoreboard.h"
@@ -12,6 +13,7 @@
 namespace bench {
 
 using Floats = starter::DeviceBuffer<float>;
+using Launch = std::function<void()>;
 
 template <typename T, typename Make>
 __global__ void fill_kernel(T* values, std::size_t count, Make make) {
@@ -50,7 +52,7 @@ auto with_space(Call call) {
     };
 }
 
-template <typename T, typename Launch>
+template <typename T>
 std::vector<T> answer_of(const Launch& launch, starter::DeviceBuffer<T>& output) {
     starter::poison(output);
     launch();
@@ -75,6 +77,15 @@ Duel kernel_duel(starter::DeviceBuffer<T>& output, double tolerance, double amou
         "our kernel against its peer", answer_of(ours, output).data(), wanted.size(),
         [&](std::size_t i) { return wanted[i]; }, tolerance);
     return time_both(amount, ours, peer);
+}
+
+// For a kernel that has to read all of `in` and write all of `out`, in GB/s.
+template <typename T>
+Duel against_copy(const starter::DeviceBuffer<T>& in, starter::DeviceBuffer<T>& out,
+                  const Launch& ours) {
+    return time_both(2.0 * static_cast<double>(in.bytes()) / 1e9, ours, [&] {
+        CUDA_CHECK(cudaMemcpyAsync(out.data(), in.data(), in.bytes(), cudaMemcpyDeviceToDevice));
+    });
 }
 
 // cuBLAS stores matrices column by column, so to it each of ours is its transpose.

@@ -59,6 +59,10 @@ inline void print_score(const Score& score) {
     std::fflush(stdout);
 }
 
+inline void leave_out(const std::string& what, const std::string& reason) {
+    std::printf("%s was not timed: %s\n", what.c_str(), reason.c_str());
+}
+
 class Scoreboard {
   public:
     void add(const Score& score) {

@@ -1,7 +1,6 @@
 // The main of a lesson whose options are --size and --device.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "device.h"
@@ -16,7 +15,7 @@ struct Lesson {
     const char* summary;
     const char* size_form;  // "N" for a count, or such as "RxC"
     const char* size_help;
-    std::uint64_t default_side;
+    Shape default_size;
     Footprint (*footprint)(const Shape& size);
     void (*run)(const DeviceInfo& device, const Shape& size,
                 Report& report);  // at a size that fits
@@ -32,9 +31,10 @@ inline int run_lesson(int argc, char** argv, const Lesson& lesson) {
 
     return run_harness(argc, argv, program, [&](Report& report) {
         const DeviceInfo device = use_device(index, report);
-        const Shape usual(count_dimensions(lesson.size_form), lesson.default_side);
-        lesson.run(device, choose_shape(available_room(device), size, usual, lesson.footprint),
-                   report);
+        lesson.run(
+            device,
+            choose_shape(available_room(device), size, lesson.default_size, lesson.footprint),
+            report);
     });
 }
 

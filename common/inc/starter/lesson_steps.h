@@ -3,8 +3,10 @@
 
 #include <cuda_runtime.h>
 
+#include <atomic>
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "check.h"
@@ -51,10 +53,10 @@ class StepOutput {
     T* data() { return on_device_.data(); }
 
     // What the latest step wrote.
-    const std::vector<T>& values() const { return on_host_; }
+    std::vector<T> values() && { return std::move(on_host_); }
 
-    // Poisons the array, launches the step, and calls check(values()), which throws if they are
-    // wrong. Only then is the step timed, if there is a table.
+    // Poisons the array, launches the step, and calls `check` with the values, to throw if
+    // they are wrong. Only then is the step timed, if there is a table.
     template <typename Launch, typename Check>
     void run_checked(const std::string& name, StepTable* table, const Launch& launch,
                      const Check& check) {
@@ -62,7 +64,7 @@ class StepOutput {
         launch();
         STARTER_CHECK(
             cudaMemcpy(on_host_.data(), data(), on_device_.bytes(), cudaMemcpyDeviceToHost));
-        check(values());
+        check(on_host_);
         if (table != nullptr) table->add(name, [&] { return median_gpu_ms(launch); });
     }
 
@@ -71,9 +73,15 @@ class StepOutput {
     void run(const std::string& name, StepTable* table, const Launch& launch,
              const std::vector<Wanted>& wanted, double tolerance = 0, double relative = 0) {
         run_checked(name, table, launch, [&](const std::vector<T>& got) {
-            verify(
-                name, got.data(), got.size(), [&](std::size_t i) { return wanted[i]; }, tolerance,
-                relative);
+            // All the cores look for a mismatch, and verify only has to describe it.
+            std::atomic<bool> all_match{true};
+            in_parallel(got.size(), [&](std::size_t start, std::size_t end) {
+                while (start < end && matches(got[start], wanted[start], tolerance, relative))
+                    ++start;
+                if (start < end) all_match = false;
+            });
+            const auto wanted_at = [&](std::size_t i) { return wanted[i]; };
+            if (!all_match) verify(name, got.data(), got.size(), wanted_at, tolerance, relative);
         });
     }
 

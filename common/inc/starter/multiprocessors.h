@@ -8,12 +8,17 @@
 
 namespace starter {
 
-inline unsigned count_multiprocessors() {
+// For one that is a count or a size.
+inline unsigned current_attribute(cudaDeviceAttr attribute) {
     int device = 0;
-    int count = 0;
+    int value = 0;
     CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
-    return static_cast<unsigned>(count);
+    CUDA_CHECK(cudaDeviceGetAttribute(&value, attribute, device));
+    return static_cast<unsigned>(value);
+}
+
+inline unsigned count_multiprocessors() {
+    return current_attribute(cudaDevAttrMultiProcessorCount);
 }
 
 }  // namespace starter

@@ -17,16 +17,13 @@ using Shape = std::vector<std::uint64_t>;
 // `dimensions` sizes with an x between them, or one that stands for them all.
 std::optional<Shape> parse_shape(const std::string& text, std::size_t dimensions);
 
-// Of a form such as "RxC", or "N" for a plain count.
-std::size_t count_dimensions(const std::string& form);
-
 // The product of the sides and of `bytes_each`, which stops at UINT64_MAX.
 std::uint64_t shape_bytes(const Shape& shape, std::uint64_t bytes_each);
 
-// --size, written in that form.
+// `form` is such as "RxC", or "N" for a plain count, and gives the number of dimensions.
 Option shape_option(const std::string& form, std::string help, std::optional<Shape>& target);
 
-// As choose_size, with a default whose sides are all equal.
+// As choose_size. All the sides of the default are halved together.
 Shape choose_shape(const Room& room, const std::optional<Shape>& requested,
                    const Shape& default_shape, const std::function<Footprint(const Shape&)>& need);
 

@@ -29,11 +29,8 @@ inline void score_scan(std::size_t count, const std::string& name, double target
     });
     board.add({"scan " + name, "cub::DeviceScan", "GB/s",
                kernel_duel(out, 0, gigabytes, ours, peer), target});
-    if (target == 0) return;
-    const auto copy = [&] {
-        CUDA_CHECK(cudaMemcpyAsync(out.data(), in.data(), in.bytes(), cudaMemcpyDeviceToDevice));
-    };
-    board.add({"scan " + name, "a plain copy", "GB/s", time_both(gigabytes, ours, copy)});
+    if (target > 0)
+        board.add({"scan " + name, "a plain copy", "GB/s", against_copy(in, out, ours)});
 }
 
 inline void score(const starter::DeviceInfo& /*device*/, Scoreboard& board) {

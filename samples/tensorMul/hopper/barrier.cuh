@@ -1,19 +1,13 @@
 // A barrier that lives in shared memory. Unlike with __syncthreads(), arriving and waiting are
 // separate, so one thread can tell another that something is ready, and go on. It can count bytes
 // too, which is how a bulk copy says that it has ended.
-//
-// CUDA C++ has no calls for some of Hopper's instructions, so they are written in PTX, the GPU's
-// assembly language. In `asm`, %0, %1 and so on stand for the operands after the colons.
 #pragma once
 
 #include <cstdint>
 
-namespace tensor_mul::hopper {
+#include "../shared_memory.cuh"
 
-// PTX takes a place in shared memory as an offset of 32 bits.
-__device__ inline unsigned shared_offset(const void* pointer) {
-    return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
-}
+namespace tensor_mul::hopper {
 
 // A round ends when all arrivals and all expected bytes have come, and then the next one begins.
 class Barrier {

@@ -14,16 +14,9 @@ namespace tensor_mul::hopper {
 
 constexpr unsigned kBoxColumns = 64;  // which is 128 bytes, or once across all the banks
 
-// A box in shared memory is swizzled: in row r, the 16 bytes that belong at place i lie at place
-// i ^ (r % 8). So a column is spread over the banks, with no padding.
+// The TMA swizzles a box as it moves it, and wgmma expects that.
 template <unsigned kRows>
-struct alignas(1024) Box {
-    half values[kRows][kBoxColumns];
-
-    __device__ half& at(unsigned row, unsigned column) {
-        return values[row][column ^ (row % 8 * 8)];
-    }
-};
+using Box = Swizzled<kRows, kBoxColumns>;
 
 // The function is the driver's. Asking the runtime for it saves linking with the driver's library.
 inline auto find_encoder() {

@@ -70,6 +70,18 @@ __device__ inline void wgmma(Sums<64>& sums, std::uint64_t a, std::uint64_t b) {
         : "l"(a), "l"(b));
 }
 
+__device__ inline void wgmma(Sums<128>& sums, std::uint64_t a, std::uint64_t b) {
+    asm volatile(
+        "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16"
+        "{%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,"
+        " %16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31,"
+        " %32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47,"
+        " %48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63},"
+        " %64, %65, 1, 1, 1, 0, 1;"
+        : TENSOR_MUL_32_SUMS(0), TENSOR_MUL_32_SUMS(32)
+        : "l"(a), "l"(b));
+}
+
 __device__ inline void wgmma(Sums<256>& sums, std::uint64_t a, std::uint64_t b) {
     asm volatile(
         "wgmma.mma_async.sync.aligned.m64n256k16.f32.f16.f16"

@@ -62,21 +62,6 @@ class Ring {
     Barrier emptied_[kStages];
 };
 
-// All the shared memory that the kernel was launched with.
-template <typename T>
-__device__ T& shared_memory_as() {
-    extern __shared__ Box<8> shared_memory[];
-    return *reinterpret_cast<T*>(shared_memory);
-}
-
-// Lets the kernel have room for a T, and returns the size to launch it with.
-template <typename T, typename Kernel>
-size_t allow_shared_memory(Kernel kernel) {
-    CUDA_CHECK(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(T)));
-    return sizeof(T);
-}
-
 // The number of this thread's warp. The shuffle tells the compiler that all lanes have the same.
 __device__ inline unsigned own_warp() { return __shfl_sync(0xFFFFFFFF, threadIdx.x / kLanes, 0); }
 

@@ -5,21 +5,31 @@ load ../../../tests/helpers
 
 @test "and with several bands of tiles, long rows to pad, and sums too long to stay exact" { right_for tensorMul 2181x8x8 1x1543x2 1x1x20011; }
 
+@test "mma_sync is right with wide tiles, at every turn of its ring of slices" {
+    CUDA_EMU_CHECK=basic run "$EMULATED/tensorMul" --size=130x520x264
+    expect 0 'mma_sync       verified' "$PASS"
+}
+
 @test "the pipeline is right on a GPU with room for only two slices" {
-    EDITED=step3_pipeline.cuh with_edit tensorMul 's/if (room >= /room = 65536; &/' ARGS=--size=129x264x136
+    EDITED=step3_pipeline.cuh with_edit tensorMul 's/if (room >= /if (room - room + 65536 >= /' ARGS=--size=129x264x136
     expect 0 'pipeline       verified' "$PASS"
 }
 
 @test "the steps that cannot run say SKIP, in the text and in the JSON" {
     run "$EMULATED/tensorMul" --size=16
-    expect 0 'pipeline       verified' 'wgmma          SKIP: the emulator has no inline PTX' "$PASS"
+    expect 0 'pipeline       verified' 'wgmma          SKIP: the emulator has no wgmma' "$PASS"
     run --separate-stderr "$EMULATED/tensorMul" --size=16 --json
-    expect_json '[.skipped[].name] == ["wgmma", "loader"] and all(.skipped[]; .reason | contains("inline PTX"))'
+    expect_json '[.skipped[].name] == ["wgmma", "loader"] and all(.skipped[]; .reason | contains("no wgmma"))'
 }
 
 @test "with no tensor cores nothing passes" {
-    EDITED=support.cuh with_edit tensorMul 's/__CUDA_ARCH__ >= 700/__CUDA_ARCH__ >= 9000/'
+    EDITED=support.cuh with_edit tensorMul 's/__CUDA_ARCH__ >= [78]00/__CUDA_ARCH__ >= 9000/'
     expect 2 'Result = SKIP: it needs a GPU of sm_70 or later' 'Error 77'
+}
+
+@test "a product whose sides suit a step gets no padding, and otherwise only the matrices that need it" {
+    EDITED=main.cpp with_edit tensorMul 's/starter::poison(padding);/& printf("%s: %zu\\n", step.name, padding.size());/' ARGS=--size=17x32x32
+    expect 0 'direct: 2048' 'pipeline: 0' 'mma_sync: 0' "$PASS"
 }
 
 @test "a step that leaves out a term, or keeps its sums in 16 bits, fails under its name" {
@@ -55,6 +65,6 @@ build_with() {
     run cuobjdump --dump-sass linux/release/tensorMul
     expect 0 sm_90a HGMMA UTMALDG UTMASTG
     run cuobjdump --dump-ptx linux/release/tensorMul
-    expect 0 '.target sm_90' wmma.mma
+    expect 0 '.target sm_90' wmma.mma mma.sync ldmatrix
     refute wgmma.mma
 }

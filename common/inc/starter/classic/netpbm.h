@@ -19,6 +19,7 @@ struct Image {
     unsigned height = 0;
     unsigned channels = 0;  // 1 for grey, or 3 for red, green and blue
     std::string bytes;      // row by row, with a pixel's channels together
+    unsigned white = 255;   // the largest value, in the file that it came from
 
     std::size_t pixels() const { return std::size_t{width} * height; }
     std::size_t values() const { return pixels() * channels; }
@@ -74,9 +75,10 @@ inline Image parse_image(std::string_view file) {
         throw Failure(format("it is too large: %u x %u is more than %d pixels", image.width,
                              image.height, INT_MAX / 4));
     }
-    const unsigned white = netpbm::header_number(words, "largest value");
-    if (white > 255) {
-        throw Failure(format("its values go up to %u: save it with 8 bits for a channel", white));
+    image.white = netpbm::header_number(words, "largest value");
+    if (image.white > 255) {
+        throw Failure(
+            format("its values go up to %u: save it with 8 bits for a channel", image.white));
     }
     const std::size_t count = image.values();
     if (kind == "P2" || kind == "P3") {

@@ -1,6 +1,7 @@
 // The definitions for ../shapes.h.
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "../errors.h"
@@ -22,10 +23,6 @@ STARTER_INLINE std::optional<Shape> parse_shape(const std::string& text, std::si
     return shape.size() == dimensions ? std::optional(shape) : std::nullopt;
 }
 
-STARTER_INLINE std::size_t count_dimensions(const std::string& form) {
-    return split(form, 'x').size();
-}
-
 STARTER_INLINE std::uint64_t shape_bytes(const Shape& shape, std::uint64_t bytes_each) {
     std::uint64_t bytes = bytes_each;
     for (const std::uint64_t side : shape) bytes = saturating_product(bytes, side);
@@ -34,7 +31,7 @@ STARTER_INLINE std::uint64_t shape_bytes(const Shape& shape, std::uint64_t bytes
 
 STARTER_INLINE Option shape_option(const std::string& form, std::string help,
                                    std::optional<Shape>& target) {
-    const std::size_t dimensions = count_dimensions(form);
+    const std::size_t dimensions = split(form, 'x').size();
     const std::string numbers =
         dimensions == 1 ? "a whole number" : "N or " + form + ", in whole numbers";
     return value_option(
@@ -54,8 +51,16 @@ STARTER_INLINE Shape choose_shape(const Room& room, const std::optional<Shape>& 
                                   const std::function<Footprint(const Shape&)>& need) {
     const auto even = [&](std::uint64_t side) { return Shape(default_shape.size(), side); };
     const auto need_of_side = [&](std::uint64_t side) { return need(even(side)); };
-    if (!requested)
-        return even(choose_size(room, std::nullopt, default_shape.front(), need_of_side));
+    if (!requested) {
+        const auto scaled = [&](std::uint64_t first_side) {
+            Shape shape = default_shape;
+            for (std::uint64_t& side : shape)
+                side = std::max<std::uint64_t>(side * first_side / default_shape.front(), 1);
+            return shape;
+        };
+        return scaled(choose_size(room, std::nullopt, default_shape.front(),
+                                  [&](std::uint64_t side) { return need(scaled(side)); }));
+    }
     if (requested->size() == 1) require_fit(room, requested->front(), need_of_side);
     if (room.holds(need(*requested))) return *requested;
     throw Failure("a size of " + shape_text(*requested) + " " +

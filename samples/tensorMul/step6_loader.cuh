@@ -1,4 +1,4 @@
-// Step 5, for Hopper alone. In step 4 the tensor cores rest while a block starts, while its first
+// Step 6, for Hopper alone. In step 5 the tensor cores rest while a block starts, while its first
 // warp loads, and while it stores. Here one more warp does nothing but load. A block stays for many
 // tiles, so the loader is fetching the next tile while the sums of this one are sent off.
 #pragma once
@@ -17,8 +17,6 @@ using namespace hopper;
 
 constexpr unsigned kLoader = kGroups * kGroupWarps;  // the last warp
 constexpr unsigned kThreads = (kLoader + 1) * kLanes;
-constexpr unsigned kWide = 256;  // columns of a block's tile
-constexpr unsigned kNarrow = 64;
 
 template <unsigned kColumns>
 struct Shared {
@@ -34,6 +32,10 @@ __global__ void __launch_bounds__(kThreads)
     const unsigned warp = own_warp();
     if (threadIdx.x == 0) ring.set_up();
     __syncthreads();  // the barriers are set up before anyone uses them
+
+    // The next kernel may start to set itself up, as this one has, while the one before it ends.
+    cudaTriggerProgrammaticLaunchCompletion();
+    cudaGridDependencySynchronize();  // the kernel before has ended, so a and b are ready
 
     unsigned turn = 0;
     if (threadIdx.x == kLoader * kLanes) {
@@ -55,21 +57,31 @@ __global__ void __launch_bounds__(kThreads)
 
 // A block for each multiprocessor, or for each tile if those are fewer.
 template <unsigned kColumns>
-void launch_tiles(const Product& p) {
+void launch_tiles(const Product& p, unsigned multiprocessors) {
+    cudaLaunchAttribute early_start = {};
+    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early_start.val.programmaticStreamSerializationAllowed = 1;
+
     const unsigned tiles = count_tiles(p, kRows, kColumns);
-    const size_t bytes = allow_shared_memory<Shared<kColumns>>(loader_kernel<kColumns>);
-    const unsigned blocks = std::min(tiles, starter::count_multiprocessors());
-    loader_kernel<kColumns><<<blocks, kThreads, bytes>>>(maps_of(p), p, tiles);
-    CUDA_CHECK(cudaGetLastError());
+    cudaLaunchConfig_t config = {};
+    config.gridDim = std::min(tiles, multiprocessors);
+    config.blockDim = kThreads;
+    config.dynamicSmemBytes = allow_shared_memory<Shared<kColumns>>(loader_kernel<kColumns>);
+    config.attrs = &early_start;
+    config.numAttrs = 1;
+    CUDA_CHECK(cudaLaunchKernelEx(&config, loader_kernel<kColumns>, maps_of(p), p, tiles));
 }
 
-// Wide tiles reuse the most, but a small product has too few of them to occupy the GPU.
+// Wide tiles reuse the most, but a small product has too few of them to occupy the GPU. Reuse
+// matters more where rows start within lines of the cache, since each then costs the L2 cache two
+// requests.
 inline void launch(const Product& p) {
-    if (count_tiles(p, kRows, kWide) > starter::count_multiprocessors() / 2) {
-        launch_tiles<kWide>(p);
-    } else {
-        launch_tiles<kNarrow>(p);
-    }
+    const unsigned multiprocessors = starter::count_multiprocessors();
+    const bool has_whole_lines = p.n % kBoxColumns == 0 && p.k % kBoxColumns == 0;
+    if (count_tiles(p, kRows, 128) > multiprocessors) return launch_tiles<256>(p, multiprocessors);
+    if (count_tiles(p, kRows, 64) > (has_whole_lines ? multiprocessors : multiprocessors * 3 / 4))
+        return launch_tiles<128>(p, multiprocessors);
+    launch_tiles<64>(p, multiprocessors);
 }
 
 }  // namespace tensor_mul::loader

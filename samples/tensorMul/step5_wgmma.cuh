@@ -1,4 +1,4 @@
-// Step 4, for Hopper alone. With wmma, warps spend their time carrying values: to shared memory,
+// Step 5, for Hopper alone. In step 4, warps spend their time carrying values: to shared memory,
 // and from there to registers. Hopper does both for them. One thread asks for a whole slice with
 // bulk copies, and wgmma multiplies it where it lies. The folder hopper has those instructions.
 #pragma once
