@@ -23,7 +23,8 @@ void convolve_on_cpu(const Job& job, const float* weights);
 // Copies the weights from the host, for all later launches.
 void set_weights(const float* weights, int filter);
 
-// The images are in the device's memory, and the call returns before the kernel has finished.
+// The images are in the device's memory, and start at multiples of 16 bytes, as cudaMalloc's do.
+// The call returns before the kernel has finished.
 struct Step {
     const char* name;
     void (*launch)(const Job& job);

@@ -64,11 +64,12 @@ std::vector<float> lesson(const starter::DeviceInfo& device, const starter::Shap
                                      weights.data());
     });
 
-    // No sum exceeds that of the weights' sizes. For each term, the CPU rounds twice and the GPU
-    // once.
+    // A term is rounded three times, by the CPU and the GPU together. In a blur the sums stay
+    // below 1. Random weights make larger ones, but then most of the errors cancel.
     double largest_sum = 0;
     for (const float weight : weights) largest_sum += std::abs(weight);
-    const double tolerance = 3 * starter::kFloatRounding * largest_sum * filter * filter;
+    const double tolerance =
+        3 * starter::kFloatRounding * filter * std::max<double>(filter, largest_sum);
     const convolution::Job job = {in.data(), out.data(), width, height, filter};
     for (const convolution::Step& step : convolution::kSteps)
         out.run(step.name, &table, [&] { step.launch(job); }, wanted, tolerance);
@@ -99,7 +100,8 @@ void blur_photo(const Settings& settings, const starter::DeviceInfo& device,
         lesson(device, size, starter::generated(photo.pixels(), pixel), settings.filter,
                convolution::blur_weights(settings.filter), report);
     convolution::write_photo(settings.output, photo, blurred);
-    report.print("The blurred picture is in " + starter::printable(settings.output) + "\n");
+    report.print("The blurred picture, as a PGM, is in " + starter::printable(settings.output) +
+                 "\n");
 }
 
 std::optional<int> parse_filter(const std::string& text) {
@@ -114,9 +116,13 @@ void validate(const Settings& settings) {
             "--image and --output go together: the picture to blur, and the file to write");
     if (settings.image.empty()) return;
     if (settings.size) throw starter::UsageError("--image has a size of its own: leave out --size");
-    std::error_code either_is_missing;
-    if (std::filesystem::equivalent(settings.image, settings.output, either_is_missing))
+    std::error_code error;  // a file that is missing is reported when it is used
+    if (std::filesystem::equivalent(settings.image, settings.output, error))
         throw starter::UsageError("--output would overwrite the picture: name another file");
+    const std::filesystem::path folder = std::filesystem::path(settings.output).parent_path();
+    if (!folder.empty() && !std::filesystem::is_directory(folder, error))
+        throw starter::UsageError("--output is in '" + starter::printable(folder.string()) +
+                                  "', and there is no such folder");
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // Step 5's tile in shared memory, and the ways in and out of it. Most tiles move four pixels with
 // each instruction, and test nothing. Those at the image's edge go a pixel at a time, and so do all
-// if the image's rows do not start at multiples of 16 bytes.
+// if the width is no multiple of 4, since a load of 16 bytes must start at a multiple of 16.
 #pragma once
 
 #include "tiles.cuh"

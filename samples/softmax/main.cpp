@@ -21,21 +21,35 @@ starter::Footprint footprint(const starter::Shape& size) {
             starter::shape_bytes(size, 3 * sizeof(float))};
 }
 
-// Each of these rows would make a NaN in a softmax that lacks one of its precautions.
-constexpr std::size_t kHardRows = 5;
-float hard_value(std::size_t row, std::size_t column, std::size_t columns) {
-    const float noise = starter::random_float(2, row * columns + column);
-    switch (row) {
-        case 0: return column < columns / 2 ? -INFINITY : 1000 + noise;  // exp would overflow
-        case 1: return noise < -0.5F ? -INFINITY : -1000 + noise;  // exp would be 0 everywhere
-        case 2: return noise * FLT_MAX;                            // even a difference overflows
-        case 3: return column == 0 ? noise : -INFINITY;
-        default: return -INFINITY;
-    }
+// Rows that a softmax gets wrong if it lacks one of its precautions.
+struct HardRow {
+    const char* name;
+    float (*value)(float noise, bool is_in_first_half);
+};
+
+constexpr HardRow kHardRows[] = {
+    {"near 1000", [](float noise, bool) { return 1000 + noise; }},
+    {"near -1000", [](float noise, bool) { return -1000 + noise; }},
+    {"from -30 to 30", [](float noise, bool) { return 30 * noise; }},
+    {"of the largest floats", [](float noise, bool) { return FLT_MAX * noise; }},
+    {"that starts with -inf",
+     [](float noise, bool is_masked) { return is_masked ? -INFINITY : noise; }},
+    {"of only -inf", [](float, bool) { return -INFINITY; }}};
+
+// Small results matter as much as large ones, so the tolerance is relative. An exponential's error
+// grows with its argument. A sum's grows with its terms, but slowly, since those errors mostly
+// cancel.
+double relative_tolerance(const std::vector<float>& wanted, std::size_t columns) {
+    float smallest = 1;
+    for (const float share : wanted)
+        smallest = share >= FLT_MIN && share < smallest ? share : smallest;
+    return starter::kFloatRounding *
+           (32 - 4 * std::log(smallest) + static_cast<double>(columns) / 4096);
 }
 
-// Verifies every step that can run, and times it too if there is a table.
-void run_steps(const std::vector<float>& values, std::size_t columns, starter::StepTable* table) {
+// Verifies every step that can run, and times it too if there is a table. `where` is for a failure.
+void run_steps(const std::vector<float>& values, std::size_t columns, const std::string& where,
+               starter::StepTable* table) {
     const std::size_t rows = values.size() / columns;
     std::vector<float> wanted(values.size());
     const auto cpu_loop = [&] {
@@ -47,9 +61,7 @@ void run_steps(const std::vector<float>& values, std::size_t columns, starter::S
         cpu_loop();
     }
 
-    // Small results matter as much as large ones, so the tolerance is relative. It allows for the
-    // exponentials, and for rounding in a thread's sum of up to one value in 256.
-    const double relative = starter::kFloatRounding * (64 + static_cast<double>(columns) / 256);
+    const double relative = relative_tolerance(wanted, columns);
     const starter::DeviceBuffer<float> in = starter::uploaded(values);
     starter::StepOutput<float> out(values.size());
     starter::DeviceBuffer<softmax::Partial> scratch(softmax::scratch_count(rows, columns));
@@ -60,7 +72,7 @@ void run_steps(const std::vector<float>& values, std::size_t columns, starter::S
             continue;
         }
         starter::poison(scratch);
-        out.run(step.name, table, [&] { step.launch(job); }, wanted, 0, relative);
+        out.run(step.name + where, table, [&] { step.launch(job); }, wanted, FLT_MIN, relative);
     }
 }
 
@@ -78,8 +90,14 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
     const std::size_t columns = size[1];
     report.print(starter::format("[Softmax of %zu rows of %zu floats]\n", rows, columns));
     show_example(report);
-    const auto hard = [&](std::size_t i) { return hard_value(i / columns, i % columns, columns); };
-    run_steps(starter::generated(std::min(rows, kHardRows) * columns, hard), columns, nullptr);
+    const std::size_t length = std::min<std::size_t>(columns, 1U << 21U);  // enough for every path
+    for (const HardRow& row : kHardRows) {
+        const auto value = [&](std::size_t i) {
+            return row.value(starter::random_float(2, i), i < length / 2);
+        };
+        run_steps(starter::generated(length, value), length, std::string(", on a row ") + row.name,
+                  nullptr);
+    }
 
     // Each value needs one read and one write, however many a step makes.
     starter::StepTable table(report, device,
@@ -87,7 +105,7 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
                                                    starter::peak_memory_gb_per_s(device)),
                              {starter::Counter::sectors, starter::Counter::global_requests});
     const auto score = [](std::size_t i) { return 4 * starter::random_float(1, i); };
-    run_steps(starter::generated(rows * columns, score), columns, &table);
+    run_steps(starter::generated(rows * columns, score), columns, "", &table);
 }
 
 }  // namespace

@@ -10,9 +10,9 @@
 
 namespace softmax {
 
-// A row may start anywhere, and a load of 16 bytes only at a multiple of 16. So such a row's first
-// piece starts early, and what lies before the row counts as masked. A long row goes back as far as
-// a multiple of 128 bytes, so that a warp's accesses cover whole lines of the cache.
+// A row may start anywhere in the matrix, and a load of 16 bytes only at a multiple of 16. So such
+// a row's first piece starts early, and what lies before the row counts as masked. A long row goes
+// back as far as a multiple of 128 bytes, so that a warp's accesses cover whole lines of the cache.
 __host__ __device__ inline unsigned alignment_of(size_t columns) { return columns < 1024 ? 4 : 32; }
 
 // How many values a row's pieces must hold together.

@@ -26,7 +26,8 @@ std::size_t scratch_count(std::size_t rows, std::size_t columns);
 
 void softmax_on_cpu(const Job& job);
 
-// The arrays are in the device's memory, and the call returns before the kernels have finished.
+// The arrays are in the device's memory, and start at multiples of 16 bytes, as cudaMalloc's do.
+// The call returns before the kernels have finished.
 struct Step {
     const char* name;
     void (*launch)(const Job& job);

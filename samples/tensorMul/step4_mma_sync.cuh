@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(Slice<kColumns>::kThreads) mma_kernel(Product 
     wait_for_next();
     operands[0].read(slices[0], warp, 0);
     for (unsigned term = 0; term < p.k;) {
-#pragma unroll
+#pragma unroll(kColumns == 256 ? kStages : 1)  // a narrow tile has no registers to spare for it
         for (unsigned stage = 0; stage < kStages && term < p.k; ++stage, term += kDepth) {
 #pragma unroll
             for (unsigned part = 0; part < kParts; ++part) {
@@ -72,6 +72,7 @@ __global__ void __launch_bounds__(Slice<kColumns>::kThreads) mma_kernel(Product 
                 const unsigned next_stage = (stage + (part + 1) / kParts) % kStages;
                 if (next_part == 0) wait_for_next();
                 operands[next_part % 2].read(slices[next_stage], warp, next_part * kFragment);
+                // The stage before that one is free: everyone has read it, as the barrier showed.
                 fetch((next_stage + kStages - 1) % kStages, next_part);
                 sums.add_product(operands[part % 2]);
             }

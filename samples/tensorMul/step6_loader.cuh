@@ -33,7 +33,8 @@ __global__ void __launch_bounds__(kThreads)
     if (threadIdx.x == 0) ring.set_up();
     __syncthreads();  // the barriers are set up before anyone uses them
 
-    // The next kernel may start to set itself up, as this one has, while the one before it ends.
+    // With a programmatic dependent launch, a kernel may start and get this far while the one
+    // before it still runs. That hides about a microsecond between small products.
     cudaTriggerProgrammaticLaunchCompletion();
     cudaGridDependencySynchronize();  // the kernel before has ended, so a and b are ready
 
@@ -73,8 +74,8 @@ void launch_tiles(const Product& p, unsigned multiprocessors) {
 }
 
 // Wide tiles reuse the most, but a small product has too few of them to occupy the GPU. Reuse
-// matters more where rows start within lines of the cache, since each then costs the L2 cache two
-// requests.
+// matters more if rows do not start at multiples of 128 bytes, since a box's row then spans two
+// cache lines.
 inline void launch(const Product& p) {
     const unsigned multiprocessors = starter::count_multiprocessors();
     const bool has_whole_lines = p.n % kBoxColumns == 0 && p.k % kBoxColumns == 0;

@@ -73,6 +73,8 @@ class StepOutput {
     void run(const std::string& name, StepTable* table, const Launch& launch,
              const std::vector<Wanted>& wanted, double tolerance = 0, double relative = 0) {
         run_checked(name, table, launch, [&](const std::vector<T>& got) {
+            if (wanted.size() != got.size())
+                throw Failure(name + ": the reference has another size");
             // All the cores look for a mismatch, and verify only has to describe it.
             std::atomic<bool> all_match{true};
             in_parallel(got.size(), [&](std::size_t start, std::size_t end) {
@@ -81,7 +83,8 @@ class StepOutput {
                 if (start < end) all_match = false;
             });
             const auto wanted_at = [&](std::size_t i) { return wanted[i]; };
-            if (!all_match) verify(name, got.data(), got.size(), wanted_at, tolerance, relative);
+            if (!all_match || got.empty())
+                verify(name, got.data(), got.size(), wanted_at, tolerance, relative);
         });
     }
 

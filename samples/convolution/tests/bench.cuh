@@ -19,8 +19,10 @@ inline void score(const starter::DeviceInfo& device, Scoreboard& board) {
     const Npp npp(device);
     const bool has_cudnn = is_usable("convolution with cuDNN", cudnn.why_not());
     const bool has_npp = is_usable("convolution with NPP", npp.why_not());
-    for (const Case& each : {Case{8192, 3, 0.97, 2.5}, Case{8192, 7, 0, 8},
-                             Case{8192, 15, 0.85, 11}, Case{4097, 7, 0, 0}, Case{1000, 7, 0, 0}}) {
+    const Case cases[] = {{8192, 3, 0.97, 2.5}, {8192, 5, 0, 0},  {8192, 7, 0, 8},
+                          {8192, 9, 0, 0},      {8192, 11, 0, 0}, {8192, 15, 0.85, 11},
+                          {4097, 7, 0, 0},      {1000, 7, 0, 0}};
+    for (const Case& each : cases) {
         const int side = each.side;
         const int filter = each.filter;
         const Floats in = random_floats(static_cast<std::size_t>(side) * side, 1);
@@ -46,7 +48,7 @@ inline void score(const starter::DeviceInfo& device, Scoreboard& board) {
                     cudnn.convolution(side, filter, in.data(), on_device.data(), out.data()),
                     each.least_of_cudnn);
         }
-        if (filter < convolution::kLargestFilter) {
+        if (filter <= 7) {  // up to there, memory is the limit
             board.add(
                 {name, "a plain copy", "GB/s", against_copy(in, out, ours), each.least_of_limit});
         } else if (const std::optional<double> peak = starter::peak_fp32_tflop_per_s(device)) {

@@ -63,6 +63,7 @@ blur() {
         [[ ! -e out.pgm ]]
     }
     refused '' 'it is empty'
+    refused $'\x89PNG\r\n' "it starts with '?PNG', and a PGM or PPM image starts with"
     refused 'P3 1 1 255 1 2 3' 'it is a color image'
     refused 'P2 2 2 255 1 2 3' 'it is cut short'
     refused 'P2 1 1 255 1 2 3' 'its header says 1 x 1 pixels, and it has 3 values'
@@ -80,6 +81,8 @@ blur() {
     expect 2 '--image and --output go together'
     run "$EMULATED/convolution" --image=in.pgm --output=out.pgm --size=4
     expect 2 'leave out --size'
+    run "$EMULATED/convolution" --image=in.pgm --output=nowhere/out.pgm
+    expect 2 "--output is in 'nowhere', and there is no such folder"
     run "$EMULATED/convolution" --image=in.pgm --output=/dev/full
     expect 1 "cannot write '/dev/full'"
 }

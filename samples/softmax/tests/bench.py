@@ -52,7 +52,11 @@ def main() -> None:
         scores = torch.rand(rows, columns, device="cuda") * 8 - 4
         peers = {"torch.softmax": of_rows, "torch.compile": torch.compile(of_rows, dynamic=False)}
         for name, softmax in peers.items():
-            peer = peer_rate(softmax, scores)
+            try:
+                peer = peer_rate(softmax, scores)
+            except RuntimeError as error:  # torch.compile needs Triton and a C compiler
+                print(f"softmax with {name} was not timed: {str(error).splitlines()[0]}")
+                continue
             verdict = "met" if ours / peer >= TARGET else "MISSED"
             print(
                 f"{f'softmax {rows} x {columns}':<30} {ours:7.1f}  {name:<24} {peer:7.1f} GB/s     "

@@ -60,9 +60,13 @@ inline std::string_view binary_values(std::string_view rest, std::size_t count) 
 // Any values that the file has beyond the image are left at the end of `bytes`.
 inline Image parse_image(std::string_view file) {
     Words words(file);
-    const std::string kind = words.next();
+    std::string kind = words.next();
     if (kind.empty()) throw Failure("it is empty");
     if (kind != "P2" && kind != "P3" && kind != "P5" && kind != "P6") {
+        for (char& letter : kind)
+            letter = static_cast<unsigned char>(letter) < 128
+                         ? letter
+                         : '?';  // a PNG's or JPEG's start is no text
         throw Failure("it starts with '" + excerpt(kind) +
                       "', and a PGM or PPM image starts with P2, P3, P5 or P6: convert it");
     }
