@@ -57,7 +57,7 @@ inline const char* why_not() {
                                    : "it needs a GPU of sm_90 or later, and code for that";
 }
 
-inline void launch_clusters(const Job& job, unsigned blocks, unsigned ahead) {
+inline void launch_clusters(const Job& job, unsigned blocks) {
     cudaLaunchAttribute attributes[2] = {};
     attributes[0].id = cudaLaunchAttributeClusterDimension;
     attributes[0].val.clusterDim = {blocks, 1, 1};
@@ -70,18 +70,21 @@ inline void launch_clusters(const Job& job, unsigned blocks, unsigned ahead) {
     config.blockDim = static_cast<unsigned>(Heavy::count_threads(job.columns, blocks));
     config.attrs = attributes;
     config.numAttrs = 2;
-    CUDA_CHECK(cudaLaunchKernelEx(&config, cluster_kernel, job, ahead));
+    CUDA_CHECK(cudaLaunchKernelEx(&config, cluster_kernel, job, prefetch::values_ahead()));
 }
 
-// Blocks of up to 512 threads are best: two fit on a multiprocessor, and one loads while the other
-// waits. A row that needs no cluster, or that is too long for one, goes as in step 5.
+inline bool fits(const Job& job, unsigned blocks, unsigned threads) {
+    return Heavy::count_threads(job.columns, blocks) <= threads;
+}
+
+// A row that needs no cluster, or that is too long for one, goes as in step 5. Otherwise blocks of
+// up to 512 threads are best: two fit on a multiprocessor, and one loads while the other waits.
 inline void launch(const Job& job) {
-    unsigned blocks = 1;
-    while (blocks < kMostBlocks && Heavy::count_threads(job.columns, blocks) > kMostThreads / 2)
-        ++blocks;
-    if (blocks == 1 || Heavy::count_threads(job.columns, blocks) > kMostThreads)
+    if (fits(job, 1, kMostThreads) || !fits(job, kMostBlocks, kMostThreads))
         return prefetch::launch(job);
-    launch_clusters(job, blocks, prefetch::values_ahead());
+    unsigned blocks = 2;
+    while (blocks < kMostBlocks && !fits(job, blocks, kMostThreads / 2)) ++blocks;
+    launch_clusters(job, blocks);
 }
 
 }  // namespace softmax::cluster

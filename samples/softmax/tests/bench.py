@@ -48,7 +48,7 @@ def main() -> None:
         return
     for columns in (1024, 4096, 32768, 50257, 131072):
         rows = 2**28 // columns
-        ours = our_rate(Path(sys.argv[1]), rows, columns)
+        ours = our_rate(Path(sys.argv[1]).resolve(), rows, columns)
         scores = torch.rand(rows, columns, device="cuda") * 8 - 4
         peers = {"torch.softmax": of_rows, "torch.compile": torch.compile(of_rows, dynamic=False)}
         for name, softmax in peers.items():
