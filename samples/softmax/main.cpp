@@ -88,6 +88,9 @@ void lesson(const starter::DeviceInfo& device, const starter::Shape& size,
             starter::Report& report) {
     const std::size_t rows = size[0];
     const std::size_t columns = size[1];
+    if (rows > INT32_MAX)
+        throw starter::Failure(
+            "there can be at most 2^31 - 1 rows, since a grid has no more blocks");
     report.print(starter::format("[Softmax of %zu rows of %zu floats]\n", rows, columns));
     show_example(report);
     const std::size_t length = std::min<std::size_t>(columns, 1U << 21U);  // enough for every path

@@ -56,7 +56,9 @@ __global__ void __launch_bounds__(Slice<kColumns>::kThreads) mma_kernel(Product 
     };
 
     // Two slices and one part are always on their way. While a warp multiplies one part, it reads
-    // its operands for the next. Unrolling the stages saves working out addresses.
+    // its operands for the next. Unrolling the stages saves working out addresses, but takes
+    // registers that a narrow tile cannot spare.
+    [[maybe_unused]] constexpr int kUnrolled = kColumns == 256 ? kStages : 1;
     Sums sums;
     Operands operands[2];
 #pragma unroll
@@ -64,7 +66,7 @@ __global__ void __launch_bounds__(Slice<kColumns>::kThreads) mma_kernel(Product 
     wait_for_next();
     operands[0].read(slices[0], warp, 0);
     for (unsigned term = 0; term < p.k;) {
-#pragma unroll(kColumns == 256 ? kStages : 1)  // a narrow tile has no registers to spare for it
+#pragma unroll kUnrolled
         for (unsigned stage = 0; stage < kStages && term < p.k; ++stage, term += kDepth) {
 #pragma unroll
             for (unsigned part = 0; part < kParts; ++part) {

@@ -23,7 +23,7 @@ __device__ Fragment read_fragment(Matrix& matrix, unsigned row, unsigned column)
     const unsigned lane = threadIdx.x % kLanes;
     const unsigned from = shared_offset(&matrix.at(row + lane % 16, column + lane / 16 * 8));
     Fragment f;
-    if constexpr (kTransposed) {
+    if constexpr (kTransposed) {  // NOLINT(bugprone-branch-clone): it does not compare asm's text
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                      : "=r"(f.pairs[0]), "=r"(f.pairs[1]), "=r"(f.pairs[2]), "=r"(f.pairs[3])
                      : "r"(from)
