@@ -16,6 +16,9 @@ load ../helpers
         file=${barrier%:*}
         echo "without $barrier"
         CUDA_EMU_CHECK=full EDITED=${file#*/} with_edit "${file%%/*}" "${barrier#*:}s/__syncthreads();//"
-        expect 2 '[emulator] error: race condition: ' "${file##*/}:" '__syncthreads()'
+        expect 2 '[emulator] error: race condition: ' '__syncthreads()'
+        # The accesses that race are in that file, or in a header that it includes.
+        places=$(echo "${file##*/}:" && sed -n 's/^#include "\(.*\)"$/\1:/p' "$ROOT/samples/$file")
+        grep -qF "$places" <<<"$output"
     done
 }
