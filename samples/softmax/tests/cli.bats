@@ -39,3 +39,8 @@ load ../../../tests/helpers
     EDITED=step3_online.cuh with_edit softmax 's/own = joined(own, {in\[i\], 1})/if (i + 1 < job.columns) &/' ARGS=--size=1x50257
     expect 2 'online, on a row near 1000: '
 }
+
+@test "more rows than a grid has blocks are refused" {
+    EDITED=main.cpp with_edit softmax 's/rows > INT32_MAX/rows > 6/' ARGS=--size=7x1
+    expect 2 'there can be at most 2^31 - 1 rows'
+}
