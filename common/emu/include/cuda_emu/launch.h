@@ -201,6 +201,8 @@ constexpr bool kIsForDebugger = true;
 
 // g++ puts no hook on a struct that is read in order to be passed by value. Inlining every call, as
 // nvcc does, leaves no such reads, but a build for a debugger inlines nothing.
+// -fno-elide-constructors would add the hook, but breaks host code that returns a local object
+// which has a destructor and no copy constructor.
 #ifdef __clang__
 constexpr bool kHasUnhookedReads = false;
 #else
