@@ -18,7 +18,7 @@ load ../helpers
         CUDA_EMU_CHECK=full EDITED=${file#*/} with_edit "${file%%/*}" "${barrier#*:}s/__syncthreads();//"
         expect 2 '[emulator] error: race condition: ' '__syncthreads()'
         # The accesses that race are in that file, or in a header that it includes.
-        places=$(echo "${file##*/}:" && sed -n 's/^#include "\(.*\)"$/\1:/p' "$ROOT/samples/$file")
+        places=$(echo "${file##*/}:"; sed -n 's/^#include "\(.*\)"$/\1:/p' "$ROOT/samples/$file")
         grep -qF "$places" <<<"$output"
     done
 }
